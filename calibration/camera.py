@@ -1,0 +1,47 @@
+"""The camera model: a pinhole with radial distortion, posed over the table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Image = NDArray[Any]  # (height, width, 3) 8-bit BGR, upright
+
+STUD_MM, PLATE_MM, BRICK_MM = 8.0, 3.2, 9.6
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    size_px: tuple[int, int]  # width, height
+    focal_px: float
+    centre_px: tuple[float, float]
+    distortion: tuple[float, float]  # k1, k2, as OpenCV defines them
+    camera_from_table: Floats  # (3, 3) rotation; the camera's x is right, y down, z forward
+    position_mm: Floats  # (3,) the lens, in the table frame
+
+    def pixel_from_table(self, points_mm: ArrayLike) -> Floats:
+        """(..., 3) points to (..., 2) pixels."""
+        local = (np.asarray(points_mm, float) - self.position_mm) @ self.camera_from_table.T
+        rays = local[..., :2] / local[..., 2:]
+        pixels: Floats = rays * self._swell(rays) * self.focal_px + self.centre_px
+        return pixels
+
+    def table_from_pixel(self, pixels: ArrayLike, z_mm: ArrayLike = 0.0) -> Floats:
+        """(..., 2) pixels to the (..., 2) spots where their rays cross the height `z_mm`."""
+        bent = (np.asarray(pixels, float) - self.centre_px) / self.focal_px
+        rays = bent
+        for _ in range(10):
+            rays = bent / self._swell(rays)
+        towards = np.concatenate([rays, np.ones_like(rays[..., :1])], -1) @ self.camera_from_table
+        along = (np.asarray(z_mm, float) - self.position_mm[2]) / towards[..., 2]
+        spots: Floats = self.position_mm[:2] + towards[..., :2] * along[..., None]
+        return spots
+
+    def _swell(self, rays: Floats) -> Floats:
+        squared = (rays**2).sum(-1, keepdims=True)
+        swell: Floats = 1 + squared * (self.distortion[0] + squared * self.distortion[1])
+        return swell

@@ -1,0 +1,1 @@
+"""Geometry and games, as pure functions: no OpenCV and no I/O."""

@@ -1,0 +1,1 @@
+"""The referee, storage, the web server and the command line."""
