@@ -41,6 +41,28 @@ class Camera:
         spots: Floats = self.position_mm[:2] + towards[..., :2] * along[..., None]
         return spots
 
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "size_px": [int(side) for side in self.size_px],
+            "focal_px": float(self.focal_px),
+            "centre_px": [float(value) for value in self.centre_px],
+            "distortion": [float(value) for value in self.distortion],
+            "camera_from_table": self.camera_from_table.tolist(),
+            "position_mm": self.position_mm.tolist(),
+        }
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Camera:
+        (width, height), (x, y), (k1, k2) = saved["size_px"], saved["centre_px"], saved["distortion"]
+        return cls(
+            (int(width), int(height)),
+            float(saved["focal_px"]),
+            (float(x), float(y)),
+            (float(k1), float(k2)),
+            np.array(saved["camera_from_table"], float).reshape(3, 3),
+            np.array(saved["position_mm"], float).reshape(3),
+        )
+
     def _swell(self, rays: Floats) -> Floats:
         squared = (rays**2).sum(-1, keepdims=True)
         swell: Floats = 1 + squared * (self.distortion[0] + squared * self.distortion[1])

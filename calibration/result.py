@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from calibration.camera import Camera
 
@@ -22,3 +23,30 @@ class Calibration:
     stud_px: float  # 8 mm at the table's centre
     error_mm: float
     advice: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "camera": self.camera.to_json(),
+            "size_mm": [float(side) for side in self.size_mm],
+            "outline_mm": [[float(x), float(y)] for x, y in self.outline_mm],
+            "studded": bool(self.studded),
+            "stud_px": float(self.stud_px),
+            "error_mm": float(self.error_mm),
+            "advice": list(self.advice),
+        }
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Calibration:
+        try:
+            width, depth = saved["size_mm"]
+            return cls(
+                Camera.from_json(saved["camera"]),
+                (float(width), float(depth)),
+                tuple((float(x), float(y)) for x, y in saved["outline_mm"]),
+                bool(saved["studded"]),
+                float(saved["stud_px"]),
+                float(saved["error_mm"]),
+                tuple(str(line) for line in saved["advice"]),
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            raise CalibrationError("The saved calibration is damaged: set the camera up again.") from error
