@@ -1,0 +1,94 @@
+"""The one interface behind which every game stands."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from pydantic import JsonValue
+
+from rules.display import CardSection, Counter, Offer, Overlay, Reading, Terrain
+from rules.forms import Ask, Choice
+from rules.play import Command, Play
+from rules.roster import Entry
+from rules.state import State, Unit
+from rules.table import SPACE_MM, Place, Pose, Table, Value
+
+
+class About(Value):
+    """A game as data, for the set-up page, the file readers and the rules card."""
+
+    id: str
+    title: str
+    blurb: str
+    credit: str
+    traits: tuple[Ask, ...] = ()  # the roster keys that belong to this game
+    hull_if: dict[str, tuple[JsonValue, ...]] = {}  # units with these traits have an outline
+    settings: tuple[Ask, ...] = ()  # house rules
+    marks: tuple[Literal["door", "ladder", "water", "base"], ...] = ()
+    items: tuple[Choice, ...] = ()  # what may lie on the table at the start
+    grid_squares: tuple[int, int] | None = None  # columns and rows to suggest, in a grid game
+    terrains: tuple[Terrain, ...] = ()
+    card: tuple[CardSection, ...] = ()
+
+
+class Scenario(Value):
+    """All that a game starts from."""
+
+    table: Table
+    roster: tuple[Entry, ...]
+    poses: dict[str, Pose] = {}
+    settings: dict[str, JsonValue] = {}
+
+
+class RuleSet(ABC):
+    about: About
+
+    @abstractmethod
+    def muster(self, entry: Entry) -> Unit:
+        """The unit for a roster entry whose traits are checked and filled in. May raise Refusal."""
+
+    def start(self, play: Play, roster: Sequence[Entry]) -> None:
+        """Open the game, once its units are mustered and placed. May raise Refusal."""
+        play.state.turn.team = play.state.teams[0]
+
+    @abstractmethod
+    def act(self, play: Play, command: Command) -> None:
+        """Change `play.state`, or raise Refusal. The gate has checked the turn and whose unit it is."""
+
+    @abstractmethod
+    def offers(self, state: State, team: str, unit: Unit | None) -> list[Offer]:
+        """A unit's buttons, or with None the team's own, such as "End turn" or a prompt's answers."""
+
+    @abstractmethod
+    def overlay(self, state: State, command: Command) -> Overlay:
+        """What to shade for a command that is still being chosen; action "" is a unit just tapped."""
+
+    @abstractmethod
+    def read(self, state: State, moved: Mapping[str, Place | None]) -> list[Reading]:
+        """What moving these pieces could mean, likeliest first; None is a piece that left the table.
+
+        An illegal reading is listed where there is no legal one: the gate then says what is wrong with it.
+        """
+
+    def settle(self, play: Play) -> None:
+        """Draw the consequences of a correction by hand: deaths, passengers' places, a winner."""
+        for unit in play.state.units.values():
+            if unit.health is not None:
+                unit.alive = unit.health > 0
+
+    def is_open_to_all(self, state: State, command: Command) -> bool:
+        """Whether any team may give this command at any time, as for filling in a lost chart."""
+        return False
+
+    def panel(self, state: State) -> list[Counter]:
+        return [Counter(label=key, value=f"{value:g}", key=key) for key, value in state.counters.items()]
+
+    def measure(self, state: State, distance_mm: float) -> str:
+        """A distance as this game's players say it."""
+        return f"{distance_mm / SPACE_MM:.1f} spaces"
+
+    def demo(self, seen: Scenario) -> Scenario:
+        """A ready game, made from the demo table, whose roster is written for Brick War."""
+        return seen

@@ -1,0 +1,168 @@
+"""The shapes that the play routes take and give."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import Field
+
+from rules.display import Counter, Offer, Overlay
+from rules.play import Call, Command, Roll
+from rules.roster import MAX_TEAMS, Name
+from rules.state import State
+from rules.table import Place, Pose, Spot, Value
+
+RequestId = Annotated[str, Field(min_length=1, max_length=64, description="Sent twice, it is applied once.")]
+Version = Annotated[int, Field(description="Of the view that the player was looking at.")]
+
+
+class Sit(Value):
+    name: Name
+    teams: tuple[Name, ...] = Field(max_length=MAX_TEAMS)  # several to pass one phone round; none to watch
+
+
+class Me(Value):
+    host: bool
+    seat: str | None = None  # a token: send it back as the X-Seat header
+    name: str = ""
+    teams: tuple[str, ...] = ()
+
+
+class Act(Value):
+    id: RequestId
+    version: Version
+    command: Command
+
+
+class Drag(Value):
+    """A piece moved with a finger: the referee reads it as it reads the table."""
+
+    id: RequestId
+    version: Version
+    unit: str
+    to: Place
+
+
+class Reply(Value):
+    id: RequestId
+    question: str
+    answer: str
+    at: Place | None = None  # for an answer that needs a tap on the table
+
+
+class Tap(Value):
+    id: RequestId
+    version: Version
+
+
+class Accepted(Value):
+    version: int
+
+
+class Refused(Value):
+    name: str
+    words: str
+    may_overrule: bool = False
+
+
+class Look(Value):
+    """The overlay and the buttons for a command that is being chosen."""
+
+    version: int
+    overlay: Overlay
+    offers: tuple[Offer, ...]  # the unit's
+    refused: Refused | None = None  # what the gate would say to the command as it stands
+
+
+class Measure(Value):
+    start_mm: Spot
+    end_mm: Spot
+
+
+class Answer(Value):
+    id: str
+    label: str
+    needs_place: bool = False
+
+
+class Question(Value):
+    """For `teams` to answer with one tap. The host may answer any."""
+
+    id: str
+    teams: tuple[str, ...]
+    words: str
+    answers: tuple[Answer, ...]
+    unit: str | None = None
+    die_sides: int | None = None  # then any face, as "1", "2"..., is an answer too
+
+
+class Ghost(Value):
+    """Where a piece belongs while the real one is elsewhere. With no `belongs`, it is to be taken off."""
+
+    unit: str
+    words: str
+    belongs: Pose | None
+    seen: Place | None
+
+
+class Event(Value):
+    number: int
+    by: str
+    team: str | None
+    calls: tuple[Call, ...]
+    rolls: tuple[Roll, ...] = ()
+    undone: bool = False
+
+
+class CameraView(Value):
+    state: str | None = None  # still, hand on the table, camera moved, too dark, camera lost; None with none
+    advice: tuple[str, ...] = ()
+    picture: int = 0  # grows when /api/picture.jpg has changed; 0 while there is none
+
+
+class SeatView(Value):
+    name: str
+    teams: tuple[str, ...]
+    connected: bool
+
+
+class GameView(Value):
+    id: int
+    version: int
+    state: State
+    offers: dict[str, tuple[Offer, ...]]  # each team's own buttons
+    panel: tuple[Counter, ...]
+    events: tuple[Event, ...]  # the latest
+    questions: tuple[Question, ...]
+    ghosts: tuple[Ghost, ...]
+    unseen: tuple[str, ...]
+    provisional: tuple[str, ...]  # units whose move can still be adjusted for free, until /api/done
+    can_undo: bool
+
+
+class View(Value):
+    """Everything on show, the same for every phone."""
+
+    game: GameView | None  # None during set-up
+    teams: tuple[str, ...]
+    seats: tuple[SeatView, ...]
+    phones: int  # how many pages other than the host's are connected
+    camera: CameraView
+    setup_version: int  # grows when anything under /api/setup has changed
+
+
+class Step(Value):
+    event: Event
+    state: State
+
+
+class Replay(Value):
+    """The game move by move, without what was undone."""
+
+    start: State
+    steps: tuple[Step, ...]
+    summary: tuple[Counter, ...]
+
+
+class Invitation(Value):
+    addresses: tuple[str, ...]  # with the secret, likeliest first; /api/qr.svg shows the first
