@@ -1,0 +1,93 @@
+"""The picture straightened onto the table, where a height is only a scaling about the camera's foot."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from calibration.camera import STUD_MM, Camera, Floats, Image
+
+Bounds = tuple[float, float, float, float]  # x0, y0, x1, y1
+Map = NDArray[Any]  # one value for each pixel of a plan
+
+CELL_PX = 10  # a stud's square
+PX_PER_MM = CELL_PX / STUD_MM
+BLACK_LEVEL = 12.0  # added before taking logarithms, so that noise in the dark stays small
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    colour: Map  # (rows, columns, 3) logarithms of BGR; rows run along +y
+    seen: Map  # False outside the picture
+    origin_mm: Floats  # the first pixel's outer corner, which is the corner of a stud's square
+    lens_mm: Floats
+
+    def pixels(self, spots_mm: ArrayLike, z_mm: float = 0.0) -> Floats:
+        """Where (..., 2) spots at a height show in the plan."""
+        foot = self.lens_mm[:2]
+        on_ground = foot + (np.asarray(spots_mm, float) - foot) * self.swell(z_mm)
+        pixels: Floats = (on_ground - self.origin_mm) * PX_PER_MM - 0.5
+        return pixels
+
+    def spots(self, pixels: ArrayLike, z_mm: float = 0.0) -> Floats:
+        foot = self.lens_mm[:2]
+        on_ground = (np.asarray(pixels, float) + 0.5) / PX_PER_MM + self.origin_mm
+        spots: Floats = foot + (on_ground - foot) / self.swell(z_mm)
+        return spots
+
+    def swell(self, z_mm: float) -> float:
+        return float(self.lens_mm[2] / (self.lens_mm[2] - z_mm))
+
+    def blank(self) -> Map:
+        return np.zeros(self.seen.shape, np.uint8)
+
+    def outline(self, corners_mm: ArrayLike, bottom_mm: float, top_mm: float) -> Floats:
+        """The silhouette of a convex prism, in pixels."""
+        ends = np.vstack([self.pixels(corners_mm, bottom_mm), self.pixels(corners_mm, top_mm)])
+        return np.asarray(cv2.convexHull(ends.astype(np.float32))[:, 0], float)
+
+
+def paint(canvas: Map, corners_px: Floats, value: float = 1) -> None:
+    cv2.fillPoly(canvas, [np.round(corners_px * 16).astype(np.int32)], value, shift=4)
+
+
+def corners_of(bounds: Bounds) -> Floats:
+    x0, y0, x1, y1 = bounds
+    return np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)], float)
+
+
+def straighten(image: Image, camera: Camera, bounds_mm: Bounds, tallest_mm: float) -> Plan:
+    """A plan that shows everything standing within the bounds."""
+    foot, corners = camera.position_mm[:2], corners_of(bounds_mm)
+    swell = camera.position_mm[2] / (camera.position_mm[2] - tallest_mm)
+    reach = np.vstack([corners, foot + (corners - foot) * swell])
+    first = np.floor(reach.min(0) / STUD_MM) - 1
+    columns, rows = (np.ceil(reach.max(0) / STUD_MM) + 1 - first).astype(int)
+    origin = first * STUD_MM
+
+    # The lens bends slowly: project one point for each stud, and interpolate.
+    across, along = np.meshgrid(np.arange(-1, columns + 1) + 0.5, np.arange(-1, rows + 1) + 0.5)
+    spots = origin + np.stack([across, along], -1) * STUD_MM
+    coarse = camera.pixel_from_table(np.dstack([spots, np.zeros_like(across)]))
+    # Far outside the picture, the distortion's polynomial folds back into it.
+    with np.errstate(all="ignore"):
+        true = np.linalg.norm(camera.table_from_pixel(coarse) - spots, axis=-1) < STUD_MM
+    inside = true & (coarse >= 0).all(-1) & (coarse < camera.size_px).all(-1)
+    if inside.any():
+        stud_px = float(np.median(np.linalg.norm(np.gradient(coarse, axis=1), axis=-1)[inside]))
+        if stud_px > 1.6 * CELL_PX:
+            shrink = 1.3 * CELL_PX / stud_px
+            image = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+            coarse = (coarse + 0.5) * shrink - 0.5
+    coarse[~true] = -1e4
+    fine = cv2.resize(coarse.astype(np.float32), None, fx=CELL_PX, fy=CELL_PX)
+    fine = np.ascontiguousarray(fine[CELL_PX:-CELL_PX, CELL_PX:-CELL_PX])
+    xs, ys = cv2.split(fine)
+    flat = cv2.remap(image, xs, ys, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    seen = (xs >= 0) & (ys >= 0) & (xs <= image.shape[1] - 1) & (ys <= image.shape[0] - 1)
+    logarithms = np.log(np.arange(256, dtype=np.float32) + BLACK_LEVEL)
+    return Plan(cv2.LUT(flat, logarithms), seen, origin, camera.position_mm)

@@ -1,0 +1,72 @@
+"""How like a stud each pixel of a plan is, judged by the look of the baseplate's own studs nearby."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from vision.walls.plan import CELL_PX, Map, Plan
+
+BLOCK = 8  # studs that share one template
+RADIUS_PX = 4.4  # of the part of a stud's square that its neighbours' colours do not bleed into
+NOISE = 0.008  # of the log brightness: anything flatter resembles nothing
+
+_offsets = np.arange(CELL_PX) - (CELL_PX - 1) / 2
+_WINDOW = np.clip(RADIUS_PX + 0.5 - np.hypot(*np.meshgrid(_offsets, _offsets)), 0, 1).astype(np.float32)
+_WINDOW /= _WINDOW.sum()
+_ANCHOR = (CELL_PX // 2, CELL_PX // 2)
+SHIFT_PX = 0.5  # an even window is centred between pixels: a stud at p peaks at p + SHIFT_PX
+
+
+def likeness(plan: Plan, board: Map) -> Map:
+    """Correlation with the local stud, from -1 to 1. `board` marks the squares that may be baseplate."""
+    light = cv2.transform(plan.colour, np.array([[0.15, 0.55, 0.3]], np.float32))
+    light = cv2.GaussianBlur(light - float(light.mean()), (0, 0), 0.6)
+    templates = _templates(light, board)
+    mean = cv2.filter2D(light, -1, _WINDOW, anchor=_ANCHOR)
+    variance = cv2.filter2D(light * light, -1, _WINDOW, anchor=_ANCHOR) - mean * mean
+    product = np.empty_like(light)
+    side, pad = BLOCK * CELL_PX, CELL_PX // 2
+    padded = cv2.copyMakeBorder(light, pad, pad, pad, pad, cv2.BORDER_REFLECT)
+    for row, column in np.ndindex(templates.shape[:2]):
+        y, x = row * side, column * side
+        block = padded[y : y + side + 2 * pad, x : x + side + 2 * pad]
+        matched = cv2.filter2D(block, -1, templates[row, column] * _WINDOW, anchor=_ANCHOR)
+        product[y : y + side, x : x + side] = matched[pad:-pad, pad:-pad]
+    result: Map = product / np.sqrt(np.maximum(variance, 0) + NOISE**2) * plan.seen
+    return result
+
+
+def at_squares(studs: Map) -> Map:
+    """The likeness where the baseplate's studs belong."""
+    return studs[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX]
+
+
+def _templates(light: Map, board: Map) -> Map:
+    """(block rows, block columns, CELL_PX, CELL_PX): the stud changes with the view and the lamp."""
+    rows, columns = board.shape
+    squares = light.reshape(rows, CELL_PX, columns, CELL_PX).swapaxes(1, 2).reshape(rows, columns, -1)
+    squares = _normalised(squares, NOISE)
+    weights = board.astype(np.float32)
+    # From wide to narrow, so that a platform or a vehicle is not taken for the local ground.
+    for reach in (3.0, 1.5, 0.8):
+        blocks = _normalised(_block_means(squares * weights[..., None], reach), 1e-12)
+        local = blocks[np.arange(rows) // BLOCK][:, np.arange(columns) // BLOCK]
+        weights = board * np.maximum((squares * local) @ _WINDOW.ravel(), 0) ** 3
+    return blocks.reshape(*blocks.shape[:2], CELL_PX, CELL_PX)
+
+
+def _normalised(patches: Map, floor: float) -> Map:
+    centred = patches - (patches @ _WINDOW.ravel())[..., None]
+    result: Map = centred / np.sqrt(centred**2 @ _WINDOW.ravel() + floor**2)[..., None]
+    return result
+
+
+def _block_means(values: Map, reach_blocks: float) -> Map:
+    """Weighted sums round each block's centre. The weights never reach zero, so no block is left empty."""
+    for axis in (0, 1):
+        places = (np.arange(values.shape[axis]) + 0.5) / BLOCK
+        apart = (np.arange(np.ceil(places[-1]))[:, None] + 0.5 - places) / reach_blocks
+        weights = (np.exp(-(apart**2) / 2) + 1e-3).astype(np.float32)
+        values = np.moveaxis(np.tensordot(weights, values, (1, axis)), 0, axis)
+    return values

@@ -1,0 +1,48 @@
+"""What figures and vehicles hide, and where they stand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from calibration.camera import BRICK_MM, PLATE_MM, Floats
+from vision.things import Piece, Sighting
+from vision.walls.plan import Map, Plan, corners_of, paint
+
+FIGURE_MM = 9.0  # half the width of a figure's body
+BADGE_MM = 9.0
+GUN_MM = (0.0, -4.0, 56.0, 4.0)
+FIGURE_HEIGHT_MM = 42.0
+
+
+def hidden_by(plan: Plan, pieces: Sequence[Piece], units: Sequence[Sighting]) -> Map:
+    hidden = plan.blank()
+    by_name = {piece.name: piece for piece in pieces}
+    for unit in units:
+        if unit.seen and unit.name in by_name:
+            for corners, bottom, top in _prisms(by_name[unit.name], unit):
+                paint(hidden, plan.outline(corners, unit.z_mm + bottom, unit.z_mm + top))
+    return hidden > 0
+
+
+def _prisms(piece: Piece, unit: Sighting) -> Iterator[tuple[Floats, float, float]]:
+    feet = np.array([unit.x_mm, unit.y_mm])
+    turn = axes(unit.heading_deg)
+    square = corners_of((-1, -1, 1, 1))
+    yield feet + (square * BADGE_MM + piece.badge.offset_mm) @ turn, 0, piece.badge.height_mm
+    if piece.hull_mm is None:
+        yield feet + square * FIGURE_MM @ turn, 0, FIGURE_HEIGHT_MM
+        return
+    yield feet + square * (np.array(piece.hull_mm) / 2 + 1) @ turn, 0, piece.badge.height_mm - PLATE_MM
+    if piece.turret:
+        pivot, top = feet + piece.turret.offset_mm @ turn, piece.turret.height_mm
+        aim = turn if unit.turret_heading_deg is None else axes(unit.turret_heading_deg)
+        yield pivot + square * 2 * BADGE_MM @ aim, top - 2 * BRICK_MM, top
+        yield pivot + corners_of(GUN_MM) @ aim, top - 1.5 * BRICK_MM, top - BRICK_MM
+
+
+def axes(heading_deg: float) -> Floats:
+    """Forward and left, as rows."""
+    cos, sin = np.cos(np.radians(heading_deg)), np.sin(np.radians(heading_deg))
+    return np.array([[cos, sin], [-sin, cos]])
