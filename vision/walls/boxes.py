@@ -16,6 +16,8 @@ import numpy as np
 from calibration.camera import STUD_MM, Floats
 from vision.walls.plan import Map, Plan, corners_of, paint
 
+GAP_COST = 1.0
+SAT = 1.0
 Span = tuple[int, int, int, int]  # first column, first row, and one past the last of each
 
 
@@ -29,6 +31,9 @@ class Grid:
     def spots(self, places: Floats) -> Floats:
         spots: Floats = self.origin_mm + places @ self.turn * self.step_mm
         return spots
+
+    def centres(self) -> Floats:
+        return self.spots(np.stack(np.meshgrid(np.arange(self.shape[1]), np.arange(self.shape[0])), -1) + 0.5)
 
     def place(self, spot_mm: Floats) -> Floats:
         place: Floats = self.turn @ (spot_mm - self.origin_mm) / self.step_mm
@@ -93,6 +98,28 @@ class Layer:
                 break
         return x0, y0, x1, y1
 
+    def pieces(self, span: Span, stud: int) -> Iterator[Span]:
+        """The span, cut wherever a gap such as a doorway explains the picture better."""
+        x0, y0, x1, y1 = span
+        gap = 2 * stud
+        ways = (
+            ((self.se[y0] + self.ne[y1])[x0 + stud : x1], (self.sw[y0] + self.nw[y1])[x0 + stud : x1]),
+            ((self.nw[:, x0] + self.ne[:, x1])[y0 + stud : y1], (self.sw[:, x0] + self.se[:, x1])[y0 + stud : y1]),
+        )
+        for axis, (stops, starts) in enumerate(ways):
+            if len(stops) <= gap:
+                continue
+            gains = np.maximum.accumulate(stops)[:-gap] + starts[gap:]
+            if gains.max() > GAP_COST:
+                start = int(gains.argmax()) + gap
+                stop = int(stops[: start - gap + 1].argmax())
+                before, after = list(span), list(span)
+                before[axis + 2], after[axis] = span[axis] + stud + stop, span[axis] + stud + start
+                for x0, y0, x1, y1 in (before, after):
+                    yield from self.pieces((x0, y0, x1, y1), stud)
+                return
+        yield span
+
     def seeds(self, stud: int, least_gain: float) -> Iterator[Span]:
         """Small rectangles that gain more than their neighbours do, best first. `stud` is in squares."""
         rows, columns = self.tops.shape
@@ -138,7 +165,9 @@ def layers(plan: Plan, grid: Grid, clues: Clues, heights_mm: Sequence[float]) ->
             rim = sample(clues.edges[axis], plan, grid, height, middles[axis])
             # The wider a side shows, the more the outline is at its foot and the less at its rim.
             shows = np.minimum(abs(past[axis]) * (plan.swell(height) - 1) * 4, 1)
-            facing = sides[axis] + rim * (1 - shows * 0.5) + feet[axis] * shows * 0.5
+            # A side confirms a top, but no amount of smooth shadow should stand in for one.
+            side = np.minimum(sides[axis], SAT * np.log1p(np.maximum(sides[axis], 0) / SAT))
+            facing = side + rim * (1 - shows * 0.5) + feet[axis] * shows * 0.5
             ends[axis] = np.where(past[axis] > 0, facing, rim) * length
             ends[axis + 2] = np.where(past[axis] < 0, facing, rim) * length
         tops = sample(clues.likeness, plan, grid, height, (0.5, 0.5))
@@ -156,7 +185,7 @@ def candidates(plan: Plan, grid: Grid, clues: Clues, heights_mm: Sequence[float]
             if not covered[y0:y1, x0:x1].all():
                 x0, y0, x1, y1 = span = layer.grown((x0, y0, x1, y1), max(1, stud * 3 // 4))
                 covered[y0:y1, x0:x1] = True
-                spans.add(span)
+                spans.update(layer.pieces(span, stud))
         for span in sorted(spans):
             if (gain := layer.gain(span)) >= least:
                 boxes.append(Box(grid.spots(corners_of(span)), layer.height_mm, span, gain))

@@ -42,6 +42,15 @@ class Plan:
     def swell(self, z_mm: float) -> float:
         return float(self.lens_mm[2] / (self.lens_mm[2] - z_mm))
 
+    def around(self, pixels: Floats) -> tuple[Plan, tuple[slice, slice]]:
+        """The part of the plan that holds some pixels, and the window that cuts it from a map."""
+        size = np.array(self.seen.shape[::-1])
+        x0, y0 = np.clip(pixels.min(0), 0, size - 1).astype(int).tolist()
+        x1, y1 = np.clip(pixels.max(0) + 2, 1, size).astype(int).tolist()
+        window = np.s_[y0:y1, x0:x1]
+        origin = self.origin_mm + np.array([x0, y0]) / PX_PER_MM
+        return Plan(self.colour[window], self.seen[window], origin, self.lens_mm), window
+
     def blank(self) -> Map:
         return np.zeros(self.seen.shape, np.uint8)
 

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from calibration.camera import PLATE_MM
+from calibration.camera import PLATE_MM, STUD_MM, Floats
 from calibration.result import Calibration
 from vision.things import Spot, Wall
 from vision.walls.plan import Bounds
@@ -34,6 +34,21 @@ def walls_from(prisms: Iterable[tuple[shapely.Geometry, float]]) -> tuple[Wall, 
             holes = tuple(_spots(hole) for hole in part.interiors)
             walls.append(Wall(_spots(part.exterior), height, holes))
     return tuple(sorted(walls, key=lambda wall: min(wall.footprint_mm)))
+
+
+def tidied(boxes: Sequence[tuple[Floats, float]], studded: bool) -> list[tuple[shapely.Geometry, float]]:
+    """Rectangles that were fitted freely, put on the studs where they are close, and with cracks closed."""
+    by_height: dict[float, list[Polygon]] = {}
+    for corners, height in boxes:
+        snapped = Polygon(np.round(corners / STUD_MM) * STUD_MM)
+        on_studs = studded and 0 < snapped.area == snapped.envelope.area
+        close = on_studs and snapped.hausdorff_distance(Polygon(corners)) < SLACK_MM
+        by_height.setdefault(height, []).append(snapped if close else Polygon(corners))
+    prisms = []
+    for height, shapes in by_height.items():
+        swollen = shapely.union_all(shapely.buffer(shapes, SLACK_MM, join_style="mitre"))
+        prisms.append((swollen.buffer(-SLACK_MM, join_style="mitre").simplify(1.5), height))
+    return prisms
 
 
 def changed(before: Sequence[Wall], after: Sequence[Wall], region_mm: Bounds | None = None) -> bool:

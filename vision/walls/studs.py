@@ -9,11 +9,15 @@ from vision.walls.plan import CELL_PX, Map, Plan
 
 BLOCK = 8  # studs that share one template
 RADIUS_PX = 4.4  # of the part of a stud's square that its neighbours' colours do not bleed into
+STRIPES = 0.5
+SMOOTH = 0.6
 NOISE = 0.008  # of the log brightness: anything flatter resembles nothing
 
 _offsets = np.arange(CELL_PX) - (CELL_PX - 1) / 2
 _WINDOW = np.clip(RADIUS_PX + 0.5 - np.hypot(*np.meshgrid(_offsets, _offsets)), 0, 1).astype(np.float32)
 _WINDOW /= _WINDOW.sum()
+_RING = -np.exp(-((np.hypot(*np.meshgrid(_offsets, _offsets)) - 3.3) ** 2) / 2).astype(np.float32)
+_RING -= (_RING * _WINDOW).sum()
 _ANCHOR = (CELL_PX // 2, CELL_PX // 2)
 SHIFT_PX = 0.5  # an even window is centred between pixels: a stud at p peaks at p + SHIFT_PX
 
@@ -21,10 +25,19 @@ SHIFT_PX = 0.5  # an even window is centred between pixels: a stud at p peaks at
 def likeness(plan: Plan, board: Map) -> Map:
     """Correlation with the local stud, from -1 to 1. `board` marks the squares that may be baseplate."""
     light = cv2.transform(plan.colour, np.array([[0.15, 0.55, 0.3]], np.float32))
-    light = cv2.GaussianBlur(light - float(light.mean()), (0, 0), 0.6)
-    templates = _templates(light, board)
+    light = cv2.GaussianBlur(light - float(light.mean()), (0, 0), SMOOTH)
     mean = cv2.filter2D(light, -1, _WINDOW, anchor=_ANCHOR)
     variance = cv2.filter2D(light * light, -1, _WINDOW, anchor=_ANCHOR) - mean * mean
+    spread = np.sqrt(np.maximum(variance, 0) + NOISE**2)
+    squares = _squares(light)
+    lit = _matched(light, _templates(squares, board.astype(np.float32), (3.0, 1.5, 0.8))) / spread
+    # Out of the lamp's light a stud casts no shadow, and is only a faint ring.
+    unlit = board * (at_squares(lit) < 0.7) * np.maximum(squares @ (_RING * _WINDOW).ravel(), 0) ** 2
+    shaded = _matched(light, _templates(squares, unlit, (3.0,))) / spread
+    return lit * plan.seen, shaded * plan.seen
+
+
+def _matched(light: Map, templates: Map) -> Map:
     product = np.empty_like(light)
     side, pad = BLOCK * CELL_PX, CELL_PX // 2
     padded = cv2.copyMakeBorder(light, pad, pad, pad, pad, cv2.BORDER_REFLECT)
@@ -33,8 +46,7 @@ def likeness(plan: Plan, board: Map) -> Map:
         block = padded[y : y + side + 2 * pad, x : x + side + 2 * pad]
         matched = cv2.filter2D(block, -1, templates[row, column] * _WINDOW, anchor=_ANCHOR)
         product[y : y + side, x : x + side] = matched[pad:-pad, pad:-pad]
-    result: Map = product / np.sqrt(np.maximum(variance, 0) + NOISE**2) * plan.seen
-    return result
+    return product
 
 
 def at_squares(studs: Map) -> Map:
@@ -42,18 +54,27 @@ def at_squares(studs: Map) -> Map:
     return studs[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX]
 
 
-def _templates(light: Map, board: Map) -> Map:
-    """(block rows, block columns, CELL_PX, CELL_PX): the stud changes with the view and the lamp."""
-    rows, columns = board.shape
+def _squares(light: Map) -> Map:
+    rows, columns = (size // CELL_PX for size in light.shape)
     squares = light.reshape(rows, CELL_PX, columns, CELL_PX).swapaxes(1, 2).reshape(rows, columns, -1)
-    squares = _normalised(squares, NOISE)
-    weights = board.astype(np.float32)
+    return _normalised(squares, NOISE)
+
+
+def _templates(squares: Map, prior: Map, reaches: tuple[float, ...]) -> Map:
+    """(block rows, block columns, CELL_PX, CELL_PX): the stud changes with the view and the lamp."""
+    rows, columns = prior.shape
+    weights = prior
     # From wide to narrow, so that a platform or a vehicle is not taken for the local ground.
-    for reach in (3.0, 1.5, 0.8):
+    for reach in reaches:
         blocks = _normalised(_block_means(squares * weights[..., None], reach), 1e-12)
         local = blocks[np.arange(rows) // BLOCK][:, np.arange(columns) // BLOCK]
-        weights = board * np.maximum((squares * local) @ _WINDOW.ravel(), 0) ** 3
-    return blocks.reshape(*blocks.shape[:2], CELL_PX, CELL_PX)
+        weights = prior * np.maximum((squares * local) @ _WINDOW.ravel(), 0) ** 3
+    templates = blocks.reshape(*blocks.shape[:2], CELL_PX, CELL_PX)
+    # Bricks' edges and courses run along the grid: play down what a stud has in common with them.
+    for axis in (0, 1):
+        stripes = (templates * _WINDOW).sum(axis + 2, keepdims=True) / _WINDOW.sum(axis, keepdims=True)
+        templates = templates - STRIPES * stripes
+    return _normalised(templates.reshape(blocks.shape), 1e-12).reshape(templates.shape)
 
 
 def _normalised(patches: Map, floor: float) -> Map:
