@@ -1,0 +1,148 @@
+"""What Brick War knows about a unit, kept in `Unit.data`, and how a roster entry becomes one."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rules.brick_war.numbers import (
+    ARMOUR_HEALTH,
+    CREATURE_HULL_STUDS,
+    HELMET_HEALTH,
+    KINDS,
+    WEAPONS,
+    Arm,
+    Kind,
+)
+from rules.play import Refusal
+from rules.roster import Entry
+from rules.state import State, Unit
+from rules.table import BRICK_MM, PLATE_MM, STUD_MM, Value
+
+BADGE_THICKNESS_MM = 2 * PLATE_MM
+
+
+class Weapon(Value):
+    kind: str
+    owners: tuple[str, ...] = ()  # the teams that built it, or lost it with a character
+    home: str | None = None  # a flag wins nothing for the team in whose base it started
+
+
+class Kit(Value):
+    hand: Weapon | None = None
+    spares: tuple[Weapon, ...] = ()
+    holder: bool = False
+    vip: bool = False
+    veteran: bool = False
+    seats: int = 0
+    crew: tuple[str, ...] = ()  # in the order that they got in
+    gun: bool = False
+    gun_mm: float = 0.0  # above the wheels
+    gun_turns: bool = False
+    fires_upward: bool = False
+    repaired: bool = False
+
+
+def kit_of(unit: Unit) -> Kit:
+    return Kit.model_validate(unit.data)
+
+
+def refit(unit: Unit, **changes: Any) -> None:
+    unit.data = kit_of(unit).model_copy(update=changes).model_dump(mode="json", exclude_defaults=True)
+
+
+def kind_of(unit: Unit) -> Kind:
+    return KINDS[unit.kind]
+
+
+def is_character(unit: Unit) -> bool:
+    return kind_of(unit).family == "character"
+
+
+def is_machine(unit: Unit) -> bool:
+    """A vehicle or a stationary turret."""
+    return kind_of(unit).family in ("vehicle", "turret")
+
+
+def is_afield(unit: Unit) -> bool:
+    """Alive, on the table and inside nothing."""
+    return unit.alive and unit.pose is not None and unit.inside is None
+
+
+def arm_of(unit: Unit) -> Arm | None:
+    """What it attacks with. None for a vehicle with no gun."""
+    kit = kit_of(unit)
+    if is_character(unit):
+        return WEAPONS[kit.hand.kind if kit.hand else "hand"]
+    return kind_of(unit).arm if kit.gun or not is_machine(unit) else None
+
+
+def crew_of(state: State, carrier: Unit) -> list[Unit]:
+    return [state.units[name] for name in kit_of(carrier).crew]
+
+
+def is_driver(state: State, unit: Unit) -> bool:
+    """A special creature steers itself, so all of its riders are passengers."""
+    if unit.inside is None:
+        return False
+    carrier = state.units[unit.inside]
+    return is_machine(carrier) and kit_of(carrier).crew[:1] == (unit.name,)
+
+
+def muster(entry: Entry) -> Unit:
+    name = str(entry.traits.get("kind", "minifig"))
+    unit = Unit(name=entry.name, team=entry.team, kind=name, icon=KINDS[name].icon)
+    unit.health = unit.max_health = KINDS[name].health
+    if is_character(unit):
+        _dress(unit, entry)
+    else:
+        _build(unit, entry)
+    if entry.traits.get("vip"):
+        refit(unit, vip=True)
+    return unit
+
+
+def _dress(unit: Unit, entry: Entry) -> None:
+    traits = entry.traits
+    elite = bool(traits.get("elite_pack"))
+    holder = elite or bool(traits.get("holder"))
+    if holder and traits.get("armour") and not elite:
+        words = f"{unit.name} can't wear armour and a weapon holder. Take one off, or use an elite pack."
+        raise Refusal("armour-and-holder", words)
+    hand, spare = str(traits.get("weapon", "hand")), str(traits.get("spare_weapon", "none"))
+    if spare != "none" and not holder:
+        raise Refusal("no-holder", f"{unit.name} needs a weapon holder to carry a spare weapon.")
+
+    health = kind_of(unit).health
+    health += HELMET_HEALTH if elite or traits.get("helmet") else 0
+    health += ARMOUR_HEALTH if elite or traits.get("armour") else 0
+    unit.health = unit.max_health = health
+    unit.counters["kills"] = 0
+    refit(
+        unit,
+        holder=holder,
+        hand=None if hand == "hand" else Weapon(kind=hand, owners=(unit.team,)),
+        spares=() if spare == "none" else (Weapon(kind=spare, owners=(unit.team,)),),
+    )
+
+
+def _build(unit: Unit, entry: Entry) -> None:
+    traits: dict[str, Any] = entry.traits
+    unit.top_mm = max(entry.badge_top_mm - BADGE_THICKNESS_MM, PLATE_MM)
+    if not is_machine(unit):
+        length, width = CREATURE_HULL_STUDS
+        unit.hull_mm = entry.hull_mm or (length * STUD_MM, width * STUD_MM)
+        refit(unit, seats=traits.get("riders", 0))
+        return
+    if entry.hull_mm is None:
+        words = f"{unit.name} needs an outline. Give its length and width, such as hull_studs = [12, 6]."
+        raise Refusal("no-outline", words)
+    unit.hull_mm = entry.hull_mm
+    heading_badge_mm = entry.turret_badge_height_mm or entry.badge_top_mm
+    refit(
+        unit,
+        seats=traits.get("seats", 1),
+        gun=bool(traits.get("gun", True)),
+        gun_mm=max(heading_badge_mm - BRICK_MM, PLATE_MM),
+        gun_turns=bool(entry.turret_badge or traits.get("gun_turns")) or unit.kind == "turret",
+        fires_upward=bool(traits.get("fires_upward")),
+    )
