@@ -1,0 +1,1 @@
+"""Setting a game up in the browser: camera, table, armies and house rules."""

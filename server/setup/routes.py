@@ -1,0 +1,5 @@
+"""The routes under /api/setup."""
+
+from fastapi import APIRouter
+
+router = APIRouter(prefix="/api/setup", tags=["set-up"])
