@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import cmath
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -14,6 +16,8 @@ from rules.play import Command, Play
 from rules.roster import Entry
 from rules.state import State, Unit
 from rules.table import SPACE_MM, Place, Pose, Table, Value
+
+KNOCK_MM, KNOCK_DEG = 12.0, 10.0  # less is a knock, not a move
 
 
 class About(Value):
@@ -71,6 +75,24 @@ class RuleSet(ABC):
 
         An illegal reading is listed where there is no legal one: the gate then says what is wrong with it.
         """
+
+    def is_in_place(self, state: State, unit: Unit, place: Place) -> bool:
+        """Whether a piece seen at `place` is where the game has it, give or take a knock."""
+        pose = unit.pose
+        if pose is None:
+            return False
+        if unit.inside:
+            length_mm, width_mm = state.units[unit.inside].hull_mm or (SPACE_MM, SPACE_MM)
+            away = complex(place.x_mm - pose.x_mm, place.y_mm - pose.y_mm)
+            aboard = away * cmath.rect(1, -math.radians(pose.heading_deg))
+            return abs(aboard.real) <= length_mm / 2 + 2 and abs(aboard.imag) <= width_mm / 2 + 2
+        headings = [
+            (pose.heading_deg, place.heading_deg),
+            (pose.turret_heading_deg, place.turret_heading_deg),
+        ]
+        turns_deg = [abs((a - b + 180) % 360 - 180) for a, b in headings if a is not None and b is not None]
+        turned = unit.hull_mm is not None and max(turns_deg, default=0) > KNOCK_DEG
+        return math.dist(pose.spot, place.spot) <= KNOCK_MM and not turned
 
     def settle(self, play: Play) -> None:
         """Draw the consequences of a correction by hand: deaths, passengers' places, a winner."""

@@ -32,6 +32,7 @@ class Act(Value):
     id: RequestId
     version: Version
     command: Command
+    team: str | None = None  # whose button it was, where a seat has several teams
 
 
 class Drag(Value):
