@@ -18,6 +18,7 @@ from vision.walls.plan import Map, Plan, corners_of, paint
 
 GAP_COST = 1.0
 SAT = 1.0
+JOIN_GAIN = 0.6
 Span = tuple[int, int, int, int]  # first column, first row, and one past the last of each
 
 
@@ -49,6 +50,7 @@ class Clues:
     side: Map  # that it is on a side rather than on the ground
     edges: tuple[Map, Map]  # that an outline crosses the grid's first or second axis here
     footing: Map  # for each square of the grid, that something is built on it
+    built: Sequence[Box]  # found already: a wall is likelier to join one of its own height
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,7 @@ class Box:
     height_mm: float
     span: Span
     gain: float
+    likeness: float  # the mean over its top
 
 
 def sample(values: Map, plan: Plan, grid: Grid, z_mm: float, shift: tuple[float, float]) -> Map:
@@ -71,8 +74,8 @@ def sample(values: Map, plan: Plan, grid: Grid, z_mm: float, shift: tuple[float,
 class Layer:
     """The gains of all rectangles at one height."""
 
-    def __init__(self, height_mm: float, tops: Map, ends: Sequence[Map]) -> None:
-        self.height_mm, self.tops = height_mm, tops
+    def __init__(self, height_mm: float, tops: Map, ends: Sequence[Map], likeness: Map) -> None:
+        self.height_mm, self.tops, self.likeness = height_mm, tops, likeness
         west, south, east, north = ends
         total = cv2.integral(tops, sdepth=cv2.CV_64F)
         # With these, a rectangle's gain is a sum of one term for each of its corners.
@@ -153,6 +156,11 @@ def layers(plan: Plan, grid: Grid, clues: Clues, heights_mm: Sequence[float]) ->
     middles = [(0.0, 0.5), (0.5, 0.0)]
     feet = [sample(clues.edges[axis], plan, grid, 0, middles[axis]) for axis in (0, 1)]
     sides = [np.zeros_like(feet[0]), np.zeros_like(feet[0])]
+    built = np.zeros((grid.shape[0] + 2, grid.shape[1] + 2), np.float32)
+    for box in clues.built:
+        places = np.array([grid.place(corner) for corner in box.corners_mm])
+        paint(built, places + 0.5 - 0.3 * np.sign(places - places.mean(0)), box.height_mm)
+    footing = clues.footing - (built[1:-1, 1:-1] > 0)
     reached = 0.0
     for height in heights_mm:
         levels = np.linspace(reached, height, int(np.ceil((height - reached) / 3.3)) + 1)
@@ -170,9 +178,12 @@ def layers(plan: Plan, grid: Grid, clues: Clues, heights_mm: Sequence[float]) ->
             facing = side + rim * (1 - shows * 0.5) + feet[axis] * shows * 0.5
             ends[axis] = np.where(past[axis] > 0, facing, rim) * length
             ends[axis + 2] = np.where(past[axis] < 0, facing, rim) * length
-        tops = sample(clues.likeness, plan, grid, height, (0.5, 0.5))
-        tops += sample(clues.top, plan, grid, height, (0.5, 0.5)) * plan.swell(height) ** 2
-        yield Layer(height, (tops[:-1, :-1] + clues.footing) * length**2, [ends[side] for side in range(4)])
+        level = abs(built - height) < 1
+        for side, joins in enumerate((level[1:, :-1], level[:-1, 1:], level[1:, 1:], level[1:, 1:])):
+            ends[side][joins] = JOIN_GAIN * length
+        likeness = sample(clues.likeness, plan, grid, height, (0.5, 0.5))
+        tops = likeness + sample(clues.top, plan, grid, height, (0.5, 0.5)) * plan.swell(height) ** 2
+        yield Layer(height, (tops[:-1, :-1] + footing) * length**2, [ends[side] for side in range(4)], likeness)
 
 
 def candidates(plan: Plan, grid: Grid, clues: Clues, heights_mm: Sequence[float], least: float) -> list[Box]:
@@ -188,7 +199,9 @@ def candidates(plan: Plan, grid: Grid, clues: Clues, heights_mm: Sequence[float]
                 spans.update(layer.pieces(span, stud))
         for span in sorted(spans):
             if (gain := layer.gain(span)) >= least:
-                boxes.append(Box(grid.spots(corners_of(span)), layer.height_mm, span, gain))
+                x0, y0, x1, y1 = span
+                likeness = float(layer.likeness[y0:y1, x0:x1].mean())
+                boxes.append(Box(grid.spots(corners_of(span)), layer.height_mm, span, gain, likeness))
     return sorted(boxes, key=lambda box: -box.gain)
 
 

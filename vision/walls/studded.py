@@ -13,7 +13,7 @@ from vision.walls.colours import edges, ground_colour, light_and_tint
 from vision.walls.plan import CELL_PX, Map, Plan
 
 LEAST_GAIN = 3.0
-P = dict(theta=0.35, col=0.1, scol=0.4, sground=1.0, alias=0.3, shade=1.3, shadetop=0.8, side=0.15, edge=0.5, edge0=0.4, plate=0.03, least=3.0, hid=0.1, esat=0.25, full=2.0)
+P = dict(theta=0.35, col=0.1, scol=0.4, sground=1.0, alias=0.1, same=0.3, darker=0.25, proof=0.3, tall=0.1, shade=1.3, shadetop=0.8, side=0.15, plate=0.08, least=3.0, hid=0.1, full=2.0)
 
 
 def find_studded(plan: Plan, board: shapely.Polygon, hidden: Map, tallest_mm: float) -> tuple[list[Box], Map]:
@@ -26,31 +26,33 @@ def find_studded(plan: Plan, board: shapely.Polygon, hidden: Map, tallest_mm: fl
     lit, shaded = studs.likeness(plan, on_board)
     usual = max(float(np.percentile(studs.at_squares(lit)[on_board], 60)), 0.4)
     lit, shaded = (np.clip(each / usual, 0, 1.1) for each in (lit, shaded))
-    strange = _strange_colour(plan) * _spread(on_board)
+    light, tint = light_and_tint(cv2.blur(plan.colour, (3, 3)) - ground_colour(plan, 21, studs.at_squares(lit) * on_board > 0.7))
+    board_px = _spread(on_board)
+    strange = np.clip((tint + np.maximum(light - 0.1, 0) - 0.1) / 0.15, 0, 1)
+    darker = np.clip((-light - 0.1) / 0.2, 0, 1)
     plain = 1 - cv2.resize(strange, (columns, rows), interpolation=cv2.INTER_AREA)
     ground = np.maximum(studs.at_squares(lit), np.minimum(studs.at_squares(shaded) * P["shade"], 1) * plain)
     ground = _spread(ground ** P["full"] * on_board)
     likeness = cv2.blur(np.maximum(lit, shaded * P["shadetop"]), (2, 2), anchor=(0, 0)) ** P["full"]
-    top_gain = P["col"] * strange - ground * (1 - P["alias"] * strange)
-    side_gain = P["scol"] * strange - P["sground"] * ground + P["side"] * _spread(on_board)
+    margin = (P["same"] - P["darker"] * darker) * (1 - strange) - P["alias"] * strange
+    top_gain = P["col"] * strange * board_px - np.maximum(ground + margin * board_px - P["theta"], 0)
+    side_gain = (P["scol"] * strange + P["side"]) * board_px - P["sground"] * ground
     outlines = edges(plan, grid.turn)
     heights = PLATE_MM * np.arange(1, int(tallest_mm / PLATE_MM) + 1)
     found: list[Box] = []
     for _ in range(5):
         whole, tops = silhouettes(plan, found)
         known = whole | hidden | ~plan.seen
-        footing = np.where(on_board, 0, -5).astype(np.float32)
-        for box in found:
-            x0, y0, x1, y1 = box.span
-            footing[y0:y1, x0:x1] = -1
         clues = Clues(
             np.where(hidden | tops, P["theta"] - P["hid"], likeness) - P["theta"],
             cv2.blur(np.where(known, 0, top_gain) - tops * np.float32(0.5), (7, 7)),
             cv2.blur(np.where(known, 0, side_gain), (3, 3)),
             tuple(np.where(hidden, 0, np.where(whole, np.minimum(edge, 0) * 0.5, edge)) for edge in outlines),
-            footing,
+            np.where(on_board, 0, -5).astype(np.float32),
+            found,
         )
-        more = apart(plan, candidates(plan, grid, clues, heights.tolist(), P["least"]))
+        boxes = [b for b in candidates(plan, grid, clues, heights.tolist(), P["least"]) if b.likeness > P["proof"] - P["theta"]]
+        more = apart(plan, sorted(boxes, key=_merit, reverse=True))
         if not more:
             break
         found += more
@@ -61,7 +63,6 @@ def _spread(squares: Map) -> Map:
     return cv2.resize(squares.astype(np.float32), None, fx=CELL_PX, fy=CELL_PX)
 
 
-def _strange_colour(plan: Plan) -> Map:
-    """From 0 to 1: how far a pixel is from the ground's colour, lit or in shadow."""
-    light, tint = light_and_tint(cv2.blur(plan.colour, (3, 3)) - ground_colour(plan, 21))
-    return np.clip((tint + np.maximum(light - 0.1, 0) - 0.1) / 0.15, 0, 1)
+def _merit(box: Box) -> float:
+    plates = round(box.height_mm / PLATE_MM)
+    return box.gain * (1 if plates == 1 or plates % 3 == 0 else 1 - P["plate"]) - P["tall"] * plates / 3

@@ -112,7 +112,7 @@ def _boxes_in(
         footing = np.where(shapely.contains_xy(board, centres[..., 0], centres[..., 1]), 0, -3)
         first, second = (np.where(known[window], 0, edge) for edge in edges(part, turn))
         top = look.top[window]
-        clues = Clues(np.zeros_like(top), top, look.side[window], (first, second), footing.astype(np.float32))
+        clues = Clues(np.zeros_like(top), top, look.side[window], (first, second), footing.astype(np.float32), found)
         yield from candidates(part, grid, clues, [look.height_mm], T["least"])
 
 
