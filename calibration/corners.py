@@ -1,0 +1,62 @@
+"""Calibration of a bare table, from its four corners and its size."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from calibration import fit
+from calibration.camera import Floats
+from calibration.result import Calibration, CalibrationError
+
+SIDE_MM = (50.0, 10_000.0)
+TAP_PX = 1.0  # how well a corner is tapped in a 1080p picture
+CURE = "give the table's four corners clockwise from the top left"
+
+
+def calibrate_from_corners(
+    size_px: tuple[int, int],
+    corners_px: Sequence[Sequence[float]],
+    size_mm: tuple[float, float],
+    camera_height_mm: float,
+) -> Calibration:
+    """The corners run clockwise from the top left; `size_mm` is the top side's length, then the right's."""
+    fit.check_height(camera_height_mm)
+    pixels = _checked_corners(size_px, corners_px)
+    width, depth = map(float, size_mm)
+    if not all(SIDE_MM[0] <= side <= SIDE_MM[1] for side in (width, depth)):
+        raise CalibrationError(
+            f"A table of {width:g} × {depth:g} mm cannot be right: give sides of 5 cm to 10 m, with the unit."
+        )
+    points = np.array([(0, depth, 0), (width, depth, 0), (width, 0, 0), (0, 0, 0)])
+    noise_px = TAP_PX * max(size_px) / 1920
+    camera = fit.fit_camera(size_px, points, pixels, noise_px, camera_height_mm, bend_doubt=0.01)
+    stud_px = fit.stud_px_at(camera, points.mean(0)[:2])
+    error_mm = float(np.hypot(fit.misses_mm(camera, points, pixels).max(), noise_px * 8 / stud_px))
+    outline = ((0.0, 0.0), (width, 0.0), (width, depth), (0.0, depth))
+    return Calibration(camera, (width, depth), outline, False, stud_px, error_mm)
+
+
+def _checked_corners(size_px: tuple[int, int], corners_px: Sequence[Sequence[float]]) -> Floats:
+    if len(corners_px) != 4 or any(len(corner) != 2 for corner in corners_px):
+        raise CalibrationError(f"Four corners are needed, each as X,Y: {CURE}.")
+    pixels = np.array(corners_px, float)
+    for x, y in pixels:
+        if not (-1 <= x <= size_px[0] and -1 <= y <= size_px[1]):
+            picture = f"{size_px[0]} × {size_px[1]} picture"
+            raise CalibrationError(f"The corner {x:g},{y:g} is outside the {picture}: {CURE}, in pixels.")
+    sides = np.roll(pixels, -1, 0) - pixels
+    lengths = np.hypot(*sides.T)
+    if lengths.min() < 0.02 * max(size_px):
+        raise CalibrationError(f"Two corners are almost in the same place: {CURE}.")
+    turns = np.linalg.det(np.stack([sides, np.roll(sides, -1, 0)], 1)) / (lengths * np.roll(lengths, -1))
+    if np.abs(turns).min() < 0.2:
+        raise CalibrationError(f"Three corners are almost in a line: {CURE}.")
+    if (turns < 0).all():
+        raise CalibrationError(f"The corners run anticlockwise: {CURE}.")
+    if (turns < 0).sum() == 2:
+        raise CalibrationError(f"The sides between the corners cross: {CURE}.")
+    if (turns < 0).any():
+        raise CalibrationError(f"One corner lies inside the other three: {CURE}.")
+    return pixels

@@ -1,0 +1,100 @@
+"""The camera that shows known points at known pixels."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from calibration.camera import STUD_MM, Camera, Floats
+from calibration.result import CalibrationError
+from calibration.solve import solve
+
+HEIGHT_MM = (100.0, 5000.0)
+TAPE_DOUBT = 0.01  # of a height measured with a tape
+CENTRE_DOUBT = 0.003  # of the picture's diagonal: how far a lens sits from the sensor's middle
+
+
+def check_height(camera_height_mm: float) -> None:
+    if not HEIGHT_MM[0] <= camera_height_mm <= HEIGHT_MM[1]:
+        raise CalibrationError(
+            f"A camera height of {camera_height_mm:g} mm cannot be right: measure from the lens down to "
+            "the studs or the table (10 cm to 5 m), and check the unit."
+        )
+
+
+def fit_camera(
+    size_px: tuple[int, int],
+    points_mm: Floats,
+    pixels: Floats,
+    noise_px: float,
+    height_mm: float,
+    *,
+    height_doubt: float = TAPE_DOUBT,
+    centre_doubt: float = CENTRE_DOUBT,
+    bend_doubt: float = 0.15,
+) -> Camera:
+    """From (n, 3) points on one level. Seen from straight above, only the height fixes the focal length."""
+    start = _first_guess(size_px, points_mm, pixels, height_mm)
+    diagonal = float(np.hypot(*size_px))
+    target = points_mm.mean(0)
+    seen_at = start.camera_from_table @ (target - start.position_mm)
+
+    def camera_of(terms: Floats) -> Camera:
+        # The terms are chosen to be nearly independent: zooming backs away, and turning orbits the table.
+        zoom = np.exp(terms[6])
+        rotation = cv2.Rodrigues(terms[:3])[0] @ start.camera_from_table
+        ahead = (seen_at + terms[3:6] * seen_at[2]) * (1, 1, zoom)
+        focal = start.focal_px * zoom
+        corner = (2 * focal / diagonal) ** 2  # the bend's terms are for the picture's corner
+        x, y = start.centre_px + terms[9:] * diagonal
+        bend = (terms[7] * corner, terms[8] * corner**2)
+        return Camera(size_px, focal, (x, y), bend, rotation, target - rotation.T @ ahead)
+
+    def misses(terms: Floats) -> Floats:
+        return (camera_of(terms).pixel_from_table(points_mm) - pixels) / noise_px
+
+    def doubts(terms: Floats) -> Floats:
+        height = camera_of(terms).position_mm[2] / height_mm - 1
+        lens = terms[7:] / (bend_doubt, bend_doubt / 5, centre_doubt, centre_doubt)
+        return np.r_[height / height_doubt, lens]
+
+    return camera_of(solve(misses, doubts, np.zeros(11), np.full(11, 0.1)))
+
+
+def _first_guess(size_px: tuple[int, int], points_mm: Floats, pixels: Floats, height_mm: float) -> Camera:
+    """The best of a range of focal lengths, each posed from the homography."""
+    centre = (np.array(size_px) - 1) / 2
+    target = points_mm.mean(0)
+    homography = cv2.findHomography((points_mm - target)[:, :2], pixels - centre)[0]
+    guesses = []
+    for focal in np.hypot(*size_px) * np.geomspace(0.03, 30, 60):
+        x_axis, y_axis, ahead = (homography / np.array([[focal], [focal], [1]])).T
+        left, scales, right = np.linalg.svd(np.column_stack([x_axis, y_axis]), full_matrices=False)
+        axes = left @ right
+        rotation = np.column_stack([axes, np.cross(*axes.T)])
+        position = target - rotation.T @ ahead / scales.mean()
+        doubt = abs(np.log(abs(position[2]) / height_mm)) + np.log(scales[0] / scales[1])
+        guesses.append((doubt, Camera(size_px, focal, (centre[0], centre[1]), (0, 0), rotation, position)))
+    return min(guesses, key=lambda guess: guess[0])[1]
+
+
+def misses_mm(camera: Camera, points_mm: Floats, pixels: Floats) -> Floats:
+    spots = camera.table_from_pixel(pixels, points_mm[:, 2])
+    return np.asarray(np.linalg.norm(spots - points_mm[:, :2], axis=1))
+
+
+def stud_px_at(camera: Camera, spot_mm: Floats) -> float:
+    """The side of a square with the area that one stud's cell has in the picture."""
+    half = STUD_MM / 2
+    around = np.array([(half, 0, 0), (0, half, 0), (-half, 0, 0), (0, -half, 0)]) + np.append(spot_mm, 0)
+    pixels = camera.pixel_from_table(around)
+    return float(np.sqrt(abs(np.linalg.det(pixels[:2] - pixels[2:]))))
+
+
+def resized(camera: Camera, size_px: tuple[int, int]) -> Camera:
+    """The same camera, for its picture scaled to another size."""
+    scales = np.array(size_px) / camera.size_px
+    x, y = (np.array(camera.centre_px) + 0.5) * scales - 0.5
+    return replace(camera, size_px=size_px, focal_px=camera.focal_px * scales.mean(), centre_px=(x, y))

@@ -1,0 +1,126 @@
+"""Growing a seed into the whole grid of studs, before anything is known of the camera."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import ndimage
+
+from calibration import cells
+from calibration.camera import Floats, Image
+from calibration.cells import Looks, Mask
+from calibration.seeds import Seed
+from calibration.solve import solve
+
+BLOCK = 4  # studs along the side of a block, which is measured as one
+MOST_BLOCKS = 130  # from the seed, each way
+MOST_ROUNDS = 16
+ALIKE = 0.6
+NEAR_STUDS = 0.17
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    """A homography and a radial bend. Studs lie at whole numbers."""
+
+    terms: Floats  # eight of the homography, two of the bend, in units of half the picture's diagonal
+    size_px: tuple[int, int]
+
+    def pixel_from_stud(self, studs: Floats) -> Floats:
+        """NaN beyond the horizon, and where the bend folds back."""
+        flat, depth = self._flat(studs)
+        squared = (flat**2).sum(-1)
+        slope = 1 + squared * (3 * self.terms[8] + 5 * self.terms[9] * squared)
+        sound = (depth > 0.1) & (slope > 0.2) & (squared < 3)
+        return np.where(sound[..., None], self.unchecked(studs), np.nan)
+
+    def unchecked(self, studs: Floats) -> Floats:
+        flat, _ = self._flat(studs)
+        squared = (flat**2).sum(-1, keepdims=True)
+        bent = flat * (1 + squared * (self.terms[8] + self.terms[9] * squared))
+        return np.asarray(bent * np.hypot(*self.size_px) / 2 + (np.array(self.size_px) - 1) / 2)
+
+    def _flat(self, studs: Floats) -> tuple[Floats, Floats]:
+        depth = 1 + studs @ self.terms[6:8]
+        flat = studs @ self.terms[:4].reshape(2, 2).T + self.terms[4:6]
+        return flat / np.maximum(depth, 0.01)[..., None], depth
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A lattice with its evidence, block by block."""
+
+    lattice: Lattice
+    centres: Floats  # (rows, columns, 2) studs
+    looks: Looks  # (rows, columns, waves)
+    studded: Mask  # (rows, columns)
+
+
+def grow(relief: Image, seed: Seed) -> Grid | None:
+    """Predict the blocks round those already found, measure them, fit again, until no more are found."""
+    lattice = _lattice_at(seed, (relief.shape[1], relief.shape[0]))
+    blocks = cells.square_of(np.arange(-1.0, 1)).reshape(-1, 2).astype(int)
+    best = 0
+    for number in range(MOST_ROUNDS):
+        reach = 0 if number == 0 else int(np.clip(np.sqrt(len(blocks)) * 0.4, 1, 12))
+        grid, first = _survey(relief, lattice, blocks, reach)
+        near = ndimage.maximum_filter(grid.studded, 2 * reach + 1)
+        expected = cells.spread(grid.looks, grid.studded, 1.5)
+        if number == 0:
+            expected[:] = cells.unit(grid.looks[0, 0])
+        shifts, alike = cells.match(grid.looks[near], expected[near])
+        usable = (alike > ALIKE) & (np.linalg.norm(grid.looks[near], axis=-1) > _least_strength(grid))
+        if usable.sum() < 3:
+            return None
+        studs = grid.centres[near][usable]
+        pixels = lattice.unchecked(studs + shifts[usable])
+        lattice = _fit(lattice, studs, pixels, seed.pitch_px)
+        misses = np.linalg.norm(lattice.unchecked(studs) - pixels, axis=1) / seed.pitch_px
+        blocks = (np.argwhere(near)[:, ::-1] + first)[usable][misses < NEAR_STUDS]
+        if len(blocks) < 3:
+            return None
+        if number > 2 and len(blocks) <= best * 1.01:
+            break
+        best = max(best, len(blocks))
+    return _survey(relief, lattice, blocks, 0)[0]
+
+
+def _least_strength(grid: Grid) -> float:
+    """Cells that do not repeat cancel out in their block's mean."""
+    return 0.4 * float(np.median(np.linalg.norm(grid.looks[grid.studded], axis=-1)))
+
+
+def _lattice_at(seed: Seed, size_px: tuple[int, int]) -> Lattice:
+    """With x nearest to picture-right and y up the picture."""
+    ways = np.concatenate([seed.steps_px.T, -seed.steps_px.T])
+    along = int(np.argmax(ways[:, 0] / np.hypot(*ways.T)))
+    steps = np.column_stack([ways[along], ways[(along + 1) % 4]])
+    if np.linalg.det(steps) > 0:
+        steps[:, 1] *= -1
+    terms = np.r_[steps.ravel(), seed.at_px - (np.array(size_px) - 1) / 2] / (np.hypot(*size_px) / 2)
+    return Lattice(np.r_[terms, np.zeros(4)], size_px)
+
+
+def _survey(relief: Image, lattice: Lattice, blocks: Image, reach: int) -> tuple[Grid, Image]:
+    first = np.maximum(blocks.min(0) - reach, -MOST_BLOCKS)
+    across, down = np.minimum(blocks.max(0) + reach, MOST_BLOCKS) - first + 1
+    count = (across * BLOCK, down * BLOCK)
+    flat = cells.flatten(relief, lattice.pixel_from_stud, first * BLOCK, count, cells.SAMPLES)
+    studded = np.zeros((down, across), bool)
+    studded[tuple((blocks - first).T[::-1])] = True
+    centres = (cells.square_of(np.arange(across), np.arange(down)) + first) * BLOCK + (BLOCK - 1) / 2
+    return Grid(lattice, centres, cells.pooled(cells.looks_of(flat), BLOCK), studded), first
+
+
+def _fit(start: Lattice, studs: Floats, pixels: Floats, pitch_px: float) -> Lattice:
+    step = float(np.abs(start.terms[:4]).max())
+    sizes = np.array([step / 10] * 4 + [step] * 2 + [step / 4] * 2 + [0.1, 0.02])
+
+    def misses(terms: Floats) -> Floats:
+        return (replace(start, terms=terms).unchecked(studs) - pixels) / (0.06 * pitch_px)
+
+    def doubts(terms: Floats) -> Floats:
+        return np.r_[(terms - start.terms)[:6], terms[6:]] / sizes
+
+    return replace(start, terms=solve(misses, doubts, start.terms, sizes, rounds=5))

@@ -1,0 +1,108 @@
+"""Patches of a picture that repeat like a square grid: places to start looking for studs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy import fft, ndimage
+
+from calibration.camera import Floats, Image
+
+TILE_PX = 96
+REACH_PX = 32  # the longest shift at which a tile is compared with itself
+PITCH_PX = (3.5, 17.0)  # coarser grids are found in a halved picture
+LEAST_SCORE = 0.08
+
+
+@dataclass(frozen=True, eq=False)
+class Seed:
+    at_px: Floats  # (2,)
+    steps_px: Floats  # (2, 2): its columns lead to the next stud along each of the grid's axes
+    score: float
+
+    @property
+    def pitch_px(self) -> float:
+        return float(np.sqrt(abs(np.linalg.det(self.steps_px))))
+
+
+def find_seeds(grey: Image) -> list[Seed]:
+    """Clear patches that many others agree with come first."""
+    seeds, scale = [], 1
+    while min(grey.shape) >= TILE_PX:
+        seeds += [Seed(seed.at_px * scale, seed.steps_px * scale, seed.score) for seed in _seeds_in(grey)]
+        grey, scale = cv2.pyrDown(grey), scale * 2
+    if not seeds:
+        return []
+    pitches = np.array([seed.pitch_px for seed in seeds])
+    scores = np.array([seed.score for seed in seeds])
+    alike = np.abs(np.log(pitches[:, None] / pitches)) < 0.1
+    support = alike @ (scores * pitches)
+    return [seeds[index] for index in np.argsort(-scores * np.sqrt(support))]
+
+
+def _seeds_in(grey: Image) -> list[Seed]:
+    detail = grey.astype(np.float32)
+    detail = cv2.GaussianBlur(detail, (0, 0), 0.7) - cv2.blur(detail, (7, 7))
+    detail /= cv2.blur(np.abs(detail), (13, 13)) + 0.3  # faint studs count as much as bold edges
+    stride = int(np.clip(min(grey.shape) // 11, TILE_PX // 3, TILE_PX))
+    tiles = np.lib.stride_tricks.sliding_window_view(detail, (TILE_PX, TILE_PX))[::stride, ::stride]
+    seeds = []
+    for row, strip in enumerate(tiles):
+        for column, likeness in enumerate(_self_likeness(strip)):
+            if found := _grid_in(likeness):
+                seeds.append(Seed(np.array([column, row]) * stride + (TILE_PX - 1) / 2, *found))
+    return seeds
+
+
+def _self_likeness(tiles: Image) -> Image:
+    """Each tile's autocorrelation, with no shift in the middle."""
+    taper = np.sqrt(np.hanning(TILE_PX)).astype(np.float32)
+    window = np.outer(taper, taper)
+    both = np.concatenate([tiles * window, window[None]])
+    likeness = fft.irfft2(np.abs(fft.rfft2(both)) ** 2)
+    likeness /= likeness[:, :1, :1] + 1e-6
+    lags = np.arange(-REACH_PX, REACH_PX + 1)
+    near: Image = likeness[:, lags[:, None], lags]
+    return near[:-1] / near[-1]  # type: ignore[no-any-return]
+
+
+def _grid_in(likeness: Image) -> tuple[Floats, float] | None:
+    """The two shortest shifts that map a tile onto itself, if they are roughly square."""
+    peaks = _strong_peaks(likeness)
+    if len(peaks) < 2:
+        return None
+    first = peaks[0]
+    lengths = np.hypot(*peaks.T)
+    across = (np.abs(peaks @ first) < 0.45 * lengths * lengths[0]) & (lengths < 1.6 * lengths[0])
+    if not across.any() or not PITCH_PX[0] <= lengths[0] <= PITCH_PX[1]:
+        return None
+    steps = np.column_stack([first, peaks[across][0]])
+    shifts = steps @ np.array([(1, 0), (0, 1), (1, 1), (1, -1), (0.5, 0), (0, 0.5), (0.5, 0.5)]).T
+    values = ndimage.map_coordinates(likeness, shifts[::-1] + REACH_PX, order=1)
+    score = float(values[:4].min() - max(values[4:].max(), 0))  # stripes match half-way too
+    return (steps, score) if score > LEAST_SCORE else None
+
+
+def _strong_peaks(likeness: Image) -> Floats:
+    """(n, 2) shifts, shortest first, one of each opposite pair."""
+    tops = (likeness == cv2.dilate(likeness, np.ones((3, 3), np.uint8))) & (likeness > LEAST_SCORE)
+    rows, columns = np.nonzero(tops[REACH_PX:-1, 1:-1])
+    rows, columns = rows + REACH_PX, columns + 1
+    keep = (rows > REACH_PX) | (columns > REACH_PX)
+    rows, columns = rows[keep], columns[keep]
+    heights = likeness[rows, columns]
+    peaks = np.column_stack(
+        [
+            columns + peak_offset(likeness[rows, columns - 1], heights, likeness[rows, columns + 1]),
+            rows + peak_offset(likeness[rows - 1, columns], heights, likeness[rows + 1, columns]),
+        ]
+    )
+    peaks = peaks[heights > 0.6 * heights.max(initial=0)] - REACH_PX
+    return np.asarray(peaks[np.argsort(np.hypot(*peaks.T))], float)
+
+
+def peak_offset(before: Floats, top: Floats, after: Floats) -> Floats:
+    """How far past the middle one of three samples a parabola through them peaks."""
+    return np.asarray(0.5 * (after - before) / np.maximum(2 * top - before - after, 1e-9))
