@@ -1,0 +1,92 @@
+"""From measured shapes to codes: which are badges, and what they read."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.camera import STUD_MM, Floats
+from vision.badges.feet import Badge
+from vision.badges.palette import CODES, LEGAL
+from vision.badges.shape import Shapes
+from vision.codes import mirror, turns
+
+INDEX = {code: index for index, code in enumerate(CODES)}
+WORST_SHAPE = 14.0
+CLEAR_SHAPE = 5.0  # good enough to learn colours from
+WORST_COST = 26.0
+WORST_STRANGER_COST = 16.0
+ROSTER_FAVOUR = 5.0  # how much worse a roster's badge may fit than one that nobody has built
+MARGIN = 3.0  # by which the best reading must beat the next
+RIM_CONTRAST = 0.14
+
+
+def shape_costs(shapes: Shapes) -> Floats:
+    """0 for a crisp badge. Bricks that merely meet at a corner run on past the badge's outline."""
+    rims = np.sort(shapes.rim_contrast.reshape(-1, 8))
+    costs: Floats = (
+        np.maximum(shapes.crookedness_mm - 0.25, 0) / 0.045
+        + np.maximum(shapes.mottle - 0.13, 0) / 0.03
+        + np.maximum(0.2 - shapes.faintest_seam, 0) / 0.012
+        + np.maximum(0.3 - rims[:, 2], 0) / 0.025
+        + np.maximum(0.35 - rims[:, 3], 0) / 0.025
+        + np.maximum(shapes.size_error - 0.022, 0) / 0.003
+    )
+    return costs
+
+
+def distinct(shapes: Shapes) -> Shapes:
+    """Those shaped like badges, best first; of several in one place, only the best."""
+    costs = shape_costs(shapes)
+    kept: list[int] = []
+    for row in np.argsort(costs + shapes.crookedness_mm)[: (costs < WORST_SHAPE).sum()]:
+        if (np.hypot(*(shapes.spot_mm[kept] - shapes.spot_mm[row]).T) > STUD_MM / 2).all():
+            kept.append(row)
+    return shapes.only(np.array(kept, int))
+
+
+def surprise(codes: Collection[str]) -> Floats:
+    """The cost of each reading in CODES before any tile is seen. Mirror images are expected too."""
+    costs = np.full(len(CODES), ROSTER_FAVOUR if codes else 0.0)
+    for code in codes:
+        costs[[INDEX[turned] for turned in turns(mirror(code))]] = ROSTER_FAVOUR / 2
+    for code in codes:
+        costs[[INDEX[turned] for turned in turns(code)]] = 0
+    return costs
+
+
+def name(shapes: Shapes, costs: Floats, codes: Collection[str]) -> tuple[list[Badge], list[Badge]]:
+    """The badges that are sure, and those that are not. Each is turned to read as the roster has it."""
+    expected = costs + surprise(codes)
+    two_best: NDArray[np.intp] = np.argsort(expected, axis=1)[:, :2]
+    sure: list[Badge] = []
+    unsure: list[Badge] = []
+    for row, shape_cost in enumerate(shape_costs(shapes)):
+        best, second = two_best[row]
+        cost = float(costs[row, best] + shape_cost)
+        if not LEGAL[best] or cost > WORST_COST + 6:
+            continue
+        readings = turns(CODES[best])
+        code = next((reading for reading in readings if reading in codes), min(readings))
+        heading = shapes.angle[row] - readings.index(code) * math.pi / 2
+        bounded = bool(shapes.rim_contrast[row].max(-1).min() > RIM_CONTRAST)
+        size, error = float(shapes.size[row]), float(shapes.size_error[row])
+        badge = Badge(code, complex(*shapes.spot_mm[row]), float(heading), size, error, bounded, cost)
+        clear = expected[row, second] - expected[row, best] >= MARGIN
+        worst = WORST_COST if code in codes else WORST_STRANGER_COST
+        (sure if clear and cost <= worst else unsure).append(badge)
+    return _apart(sure, sure), _apart(unsure, sure)
+
+
+def _apart(badges: list[Badge], rivals: list[Badge]) -> list[Badge]:
+    """Badges cannot overlap: a good one's corner, with its surroundings, can pass for another."""
+    return [
+        badge
+        for badge in badges
+        if not any(
+            abs(rival.spot - badge.spot) < 1.7 * STUD_MM and rival.cost < badge.cost for rival in rivals
+        )
+    ]

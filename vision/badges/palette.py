@@ -1,0 +1,132 @@
+"""What the seven colours look like in this room, and which of them each tile is."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.camera import Floats
+from vision.codes import COLOUR_NAMES, fault
+
+LETTERS = "".join(COLOUR_NAMES)
+# Where learning starts, as RGB in the order of LETTERS: a camera that mutes plastic, and one that boosts it.
+MUTED = np.array(
+    [
+        (165, 58, 58),
+        (198, 170, 86),
+        (54, 98, 66),
+        (54, 80, 156),
+        (203, 203, 205),
+        (46, 47, 50),
+        (205, 120, 72),
+    ]
+)[:, ::-1]
+VIVID = np.array(
+    [(180, 16, 22), (215, 185, 15), (5, 105, 52), (5, 62, 165), (205, 205, 205), (22, 23, 26), (225, 100, 12)]
+)[:, ::-1]
+STOCK = np.array([MUTED + share * (VIVID - MUTED) for share in (-0.3, 0.0, 0.35, 0.7, 1.0)])
+
+# One light falls on all four tiles of a badge: it scales them, and its glare adds white.
+_GAINS = np.geomspace(0.22, 1.9, 19)
+_GLARES = {0.0: 0.0, 35.0: 0.7, 60.0: 1.5, 90.0: 2.5, 125.0: 4.0}  # level: cost
+GAINS, GLARES = (np.array(column) for column in zip(*itertools.product(_GAINS, _GLARES), strict=True))
+LIGHT_COSTS = np.array([_GLARES[glare] for glare in GLARES], np.float32)
+PLAIN_LIGHTS = np.flatnonzero(GLARES == 0)[::2]
+
+_TINTS = np.array(list(itertools.product(np.linspace(-0.36, 0.36, 9), (-0.08, 0, 0.08))))  # warm, green
+CASTS = np.exp(_TINTS @ [(-0.55, 0, 0.45), (-0.4, 0.6, -0.4)])
+CAST_COSTS = np.hypot(*(_TINTS / (0.09, 0.05)).T)
+
+HUE_SPREAD, SHADE_SPREAD = 0.045, 0.13
+HOPELESS = 22.0  # a candidate that fits worse than this is no badge, and teaches nothing
+ENOUGH_BADGES = 4
+MOST_BADGES = 24
+
+CODES = ["".join(code) for code in itertools.product(LETTERS, repeat=4)]
+LEGAL = np.array([fault(code) is None for code in CODES])
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    colours: Floats  # (7, 3) BGR
+
+    def costs(self, tiles: Floats) -> Floats:
+        """(n, 4, 3) colours to (n, len(CODES)): how badly each reading fits, in its best light."""
+        misfits = _misfits(tiles, _lit(self.colours, GAINS, GLARES))
+        totals = misfits.min(-1).sum(1) + LIGHT_COSTS
+        likeliest = np.argsort(totals, axis=1)[:, :12]
+        a, b, c, d = np.take_along_axis(misfits, likeliest[:, None, :, None], axis=2).transpose(1, 0, 2, 3)
+        front = (a[..., None] + b[..., None, :]).reshape(*likeliest.shape, 49, 1)
+        back = (c[..., None] + d[..., None, :]).reshape(*likeliest.shape, 1, 49)
+        front += LIGHT_COSTS[likeliest][..., None, None]
+        costs: Floats = (front + back).min(1).reshape(-1, len(CODES))
+        return costs
+
+    def refined(self, tiles: Floats, surprise: Floats) -> Palette:
+        """Moved towards the (n, 4, 3) tiles of the badges that it can read."""
+        colours = self.colours
+        rows = np.arange(len(tiles))
+        for _ in range(3):
+            costs = Palette(colours).costs(tiles)
+            best = (costs + surprise).argmin(1)
+            letters = np.stack(np.unravel_index(best, (len(LETTERS),) * 4), -1)
+            lit = _lit(colours, GAINS, GLARES)
+            misfits = np.take_along_axis(_misfits(tiles, lit), letters[:, :, None, None], axis=3)[..., 0]
+            light = (misfits.sum(1) + LIGHT_COSTS).argmin(1)
+            wanted = colours[letters] + (tiles - lit[light[:, None], letters]) / GAINS[light, None, None]
+            trust = LEGAL[best] * np.clip(2 - 2 * (costs[rows, best] + surprise[best]) / HOPELESS, 0, 1)
+            weights = trust[:, None, None] * (letters[..., None] == np.arange(len(LETTERS)))
+            colours = (self.colours + np.einsum("ntl,ntc->lc", weights, wanted)).clip(0)
+            colours /= 1 + weights.sum((0, 1))[:, None]
+        return Palette(colours)
+
+
+def best_start(tiles: Floats, known: Palette | None) -> Palette:
+    """The stock or known palette, under the cast of light that best explains the (n, 4, 3) tiles."""
+    if known is None:
+        starts = STOCK
+    elif len(tiles) < ENOUGH_BADGES:
+        starts = known.colours[None]
+    else:
+        starts = np.concatenate([known.colours[None], STOCK])
+    palettes = (starts[:, None] * CASTS[None, :, None]).reshape(-1, len(LETTERS), 3)
+    lit = _lit(palettes.reshape(-1, 3), GAINS[PLAIN_LIGHTS], GLARES[PLAIN_LIGHTS])
+    by_letter = lit.reshape(-1, len(LETTERS), 3).swapaxes(0, 1)
+    nearest = _soften(_distances(tiles, by_letter).min(2))
+    totals = nearest.sum(1).reshape(len(tiles), len(PLAIN_LIGHTS), len(palettes)).min(1)
+    costs = np.minimum(totals, HOPELESS).sum(0) + np.tile(CAST_COSTS, len(starts))
+    return Palette(palettes[costs.argmin()])
+
+
+def _lit(colours: Floats, gains: Floats, glares: Floats) -> Floats:
+    """(lights, colours, 3): as the camera would record them, clipping included."""
+    lit: Floats = np.minimum(np.hypot(colours * gains[:, None, None], glares[:, None, None]), 252)
+    return lit
+
+
+def _features(colours: Floats) -> Floats:
+    blue, green, red = np.moveaxis(colours, -1, 0)
+    level = np.maximum(np.maximum(blue, green), red) + 30
+    hues = [(red - green) / level / HUE_SPREAD, 0.8 * ((red + green) / 2 - blue) / level / HUE_SPREAD]
+    return np.stack([*hues, np.log(level / 128) / SHADE_SPREAD], -1).astype(np.float32)
+
+
+def _distances(tiles: Floats, expected: Floats) -> Floats:
+    """(n, 4, 3) against (a, b, 3) to (n, 4, a, b) squared distances, in spreads."""
+    seen, known = _features(tiles).reshape(-1, 3), _features(expected).reshape(-1, 3)
+    squared: Floats = (-2 * seen) @ known.T
+    squared += (seen**2).sum(-1)[:, None]
+    squared += (known**2).sum(-1)
+    return squared.reshape(*tiles.shape[:2], *expected.shape[:2])
+
+
+def _misfits(tiles: Floats, expected: Floats) -> Floats:
+    return _soften(_distances(tiles, expected))
+
+
+def _soften(squared: Floats) -> Floats:
+    """A tile in a shadow of its own is far off, and should not outvote the other three."""
+    softened: Floats = 8 * np.log1p(squared / 8)
+    return softened

@@ -1,0 +1,139 @@
+"""The cheap first pass: where do four colours meet at a point?"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.camera import Camera, Floats, Image
+from calibration.result import Calibration
+
+Region = tuple[float, float, float, float]  # x0, y0, x1, y1
+
+PLANE_MM = 45.0  # badges are measured as if they were this high, as hats are
+CELL_MM = 1.75
+MARGIN_MM = 48.0  # a badge on a tower at the board's edge appears this far outside it
+COARSE = 8  # the camera model is worked out every so many cells, and interpolated between
+LEAST_RESPONSE = 5
+MM2_PER_CANDIDATE = 1200.0
+# Sixteen cells on a circle through the four tiles, anticlockwise from +x.
+QUARTER = [(3, 0), (3, 1), (2, 2), (1, 3)]
+RING = [
+    *QUARTER,
+    *[(-y, x) for x, y in QUARTER],
+    *[(-x, -y) for x, y in QUARTER],
+    *[(y, -x) for x, y in QUARTER],
+]
+REACH = 3
+# On a log scale, a badge in shadow has as much contrast as one in the light.
+LOG_LEVELS = np.round(255 * np.log1p(np.arange(256) / 40) / np.log1p(255 / 40)).astype(np.uint8)
+# BGR to shade, redness and blueness: these part orange from yellow and red better than BGR does.
+OPPONENTS = np.array([[0.23, 0.23, 0.23, 0], [0, -0.9, 0.9, 110], [0.55, -0.275, -0.275, 128]])
+
+
+@dataclass(frozen=True)
+class Crop:
+    """A part of the picture, shrunk by a whole factor."""
+
+    image: Image
+    origin_px: tuple[int, int]
+    factor: int
+
+    def shrunk(self, factor: int) -> Crop:
+        height, width = (side // max(factor, 1) for side in self.image.shape[:2])
+        if factor <= 1 or not height or not width:
+            return self
+        whole = self.image[: height * factor, : width * factor]
+        small = cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
+        return Crop(small, self.origin_px, self.factor * factor)
+
+    def local(self, pixels: Floats) -> Image:
+        """(..., 2) pixels of the whole picture, as this crop's."""
+        return ((pixels - self.origin_px + 0.5) / self.factor - 0.5).astype(np.float32)
+
+    def at(self, local: Image) -> Image:
+        """The colours at (rows, columns, 2) of this crop's pixels."""
+        return cv2.remap(
+            self.image, local[..., 0], local[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+        )
+
+
+def px_per_mm(calibration: Calibration) -> float:
+    height_mm = float(calibration.camera.position_mm[2])
+    return calibration.stud_px / 8 * height_mm / max(height_mm - PLANE_MM, PLANE_MM)
+
+
+def crop_around(image: Image, region_px: Region, scale_px_per_mm: float) -> Crop:
+    """The region and a badge's width around it, with no more detail than reading needs."""
+    pad = 20 * scale_px_per_mm
+    x0, y0 = (max(0, int(edge - pad)) for edge in region_px[:2])
+    x1, y1 = (max(0, int(edge + pad)) for edge in region_px[2:])
+    return Crop(image[y0:y1, x0:x1], (x0, y0), 1).shrunk(int(scale_px_per_mm / 1.6))
+
+
+def find_corners(crop: Crop, calibration: Calibration, region_px: Region) -> tuple[Floats, Floats]:
+    """(n, 2) spots on the badge plane that look like a badge's centre, and (n,) angles of their seams."""
+    low, high = _bounds(calibration, region_px)
+    if (high <= low).any() or not crop.image.size:
+        return np.empty((0, 2)), np.empty(0)
+    small = crop.shrunk(round(px_per_mm(calibration) * CELL_MM / crop.factor / 1.3))
+    plan = _from_above(small, calibration.camera, low, high)
+    responses = _responses(plan)
+    best = np.maximum.reduce(responses)
+    peaks = (best >= cv2.dilate(best, np.ones((3, 3), np.uint8))) & (best >= LEAST_RESPONSE)
+    rows, columns = np.divmod(np.flatnonzero(peaks), best.shape[1])
+    most = 16 + int(np.prod(high - low) / MM2_PER_CANDIDATE)
+    strongest = np.argsort(~best[rows, columns], kind="stable")[:most]
+    rows, columns = rows[strongest], columns[strongest]
+    turns = np.exp(0.5j * np.pi * np.arange(4))
+    votes = sum(turn * response[rows, columns] for turn, response in zip(turns, responses, strict=True))
+    return low + (np.stack([columns, rows], -1) + REACH) * CELL_MM, np.angle(votes) / 4
+
+
+def _bounds(calibration: Calibration, region_px: Region) -> tuple[Floats, Floats]:
+    """The box on the badge plane that the region shows of the board."""
+    across, down = np.linspace(region_px[0], region_px[2], 3), np.linspace(region_px[1], region_px[3], 3)
+    spots = calibration.camera.table_from_pixel(np.dstack(np.meshgrid(across, down)).reshape(-1, 2), PLANE_MM)
+    outline = np.array(calibration.outline_mm)
+    pad = (REACH + 2) * CELL_MM
+    low = np.fmax(spots.min(0) - pad, outline.min(0) - MARGIN_MM)
+    high = np.fmin(spots.max(0) + pad, outline.max(0) + MARGIN_MM)
+    # On one grid for every region, so that a badge reads alike in all of them.
+    return np.floor(low / CELL_MM) * CELL_MM, high
+
+
+def _from_above(crop: Crop, camera: Camera, low: Floats, high: Floats) -> Image:
+    """The badge plane in cells; row 0, column 0 is at `low`."""
+    columns, rows = np.ceil((high - low) / CELL_MM / COARSE).astype(int) + 1
+    xs, ys = ((np.arange(-1, count + 1) + 0.5) * COARSE - 0.5 for count in (columns, rows))
+    spots = low + np.dstack(np.meshgrid(xs, ys)) * CELL_MM
+    coarse = crop.local(camera.pixel_from_table(np.dstack([spots, np.full(spots.shape[:2], PLANE_MM)])))
+    fine = cv2.resize(coarse, None, fx=COARSE, fy=COARSE, interpolation=cv2.INTER_LINEAR)
+    return crop.at(fine[COARSE:-COARSE, COARSE:-COARSE])
+
+
+def _responses(plan: Image) -> list[Image]:
+    """For seams at 0°, 22°, 45° and 68°: the contrast across them, less the change within the tiles."""
+    height, width = (side - 2 * REACH for side in plan.shape[:2])
+    changes = []
+    channels = cv2.split(cv2.transform(cv2.LUT(plan, LOG_LEVELS), OPPONENTS))
+    for index in range(len(RING)):
+        before, after = (
+            (slice(REACH + y, REACH + y + height), slice(REACH + x, REACH + x + width))
+            for x, y in (RING[index - 1], RING[(index + 1) % len(RING)])
+        )
+        shade, redness, blueness = (cv2.absdiff(channel[before], channel[after]) for channel in channels)
+        changes.append(cv2.add(cv2.add(shade, redness), blueness))
+    means = [_mean(changes[turn::4]) for turn in range(4)]
+    responses = []
+    for turn in range(4):
+        across = cv2.addWeighted(np.minimum.reduce(changes[turn::4]), 0.5, means[turn], 0.56, 0)
+        responses.append(cv2.addWeighted(across, 1, means[(turn + 2) % 4], -0.7, 0))
+    return responses
+
+
+def _mean(four: list[Image]) -> Image:
+    halves = [cv2.addWeighted(first, 0.5, second, 0.5, 0) for first, second in (four[:2], four[2:])]
+    return cv2.addWeighted(halves[0], 0.5, halves[1], 0.5, 0)

@@ -1,0 +1,162 @@
+"""Fits a badge's four seams and its outline to each candidate, and samples its tiles."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.camera import PLATE_MM, STUD_MM, Camera, Floats, Image
+from vision.badges.search import PLANE_MM, Crop
+
+# Points on the badge are complex numbers, in mm from its centre: real is forward, imaginary is left.
+# Tile 0 is the front left and the rest follow clockwise; seam k has tile k on its left.
+QUARTERS = np.array([1, -1j, -1, 1j])
+ALONG_MM = np.array([2.0, 3.2, 4.4, 5.6, 6.8])
+ACROSS_MM = np.arange(-2.5, 2.6, 0.5)
+SEAMS = QUARTERS[:, None, None] * (ALONG_MM[:, None] + 1j * ACROSS_MM)
+INSIDE_MM = np.linspace(1.8, 6.2, 4)
+TILES = QUARTERS[:, None] * (INSIDE_MM[:, None] + 1j * INSIDE_MM).ravel()
+OUTWARD_MM = np.arange(5.0, 13.1, 0.5)
+SIDEWAYS_MM = np.array([1.8, 3.2, 4.6, 6.0])
+_RIM = OUTWARD_MM[:, None] + 1j * SIDEWAYS_MM
+RIMS = QUARTERS[:, None, None, None] * np.stack([_RIM, 1j * _RIM.conj()])  # tile, side, outward, sideways
+RIM_NORMALS = QUARTERS[:, None] * np.array([1, 1j])
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """Badge-like things, as arrays with one row each. Lengths are on the badge plane."""
+
+    spot_mm: Floats  # (n, 2)
+    angle: Floats  # (n,) radians: the heading, if tile 0 is the front left
+    colours: Floats  # (n, 4, 3) BGR
+    crookedness_mm: Floats  # (n,) how far the seams stray from a cross
+    faintest_seam: Floats  # (n,) contrast
+    mottle: Floats  # (n,) change within tiles over change between them
+    rim_contrast: Floats  # (n, 4, 2) between each tile and what lies beyond its two outer sides
+    size: Floats  # (n,) 1 for a badge on the badge plane; more when nearer the lens
+    size_error: Floats  # (n,)
+
+    def __len__(self) -> int:
+        return len(self.angle)
+
+    def only(self, rows: NDArray[Any]) -> Self:
+        return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)})
+
+
+def measure(crop: Crop, camera: Camera, spot_mm: Floats, angle: Floats) -> Shapes:
+    """Settle each candidate on its seams, dropping the hopeless on the way."""
+    for worst_mm in (1.1, 0.8):
+        spot_mm, angle, crookedness_mm = _settle(_Sampler(crop, camera, spot_mm, angle))
+        spot_mm, angle = spot_mm[crookedness_mm < worst_mm], angle[crookedness_mm < worst_mm]
+    spot_mm, angle, crookedness_mm = _settle(_Sampler(crop, camera, spot_mm, angle))
+    sampler = _Sampler(crop, camera, spot_mm, angle)
+    tiles = sampler.at(TILES)
+    colours = np.median(tiles, axis=2).astype(float)
+    seams = contrast(colours, np.roll(colours, -1, axis=1))
+    spread = contrast(tiles, colours[:, :, None]).mean(-1)
+    mottle = (spread / np.maximum((seams + np.roll(seams, 1, axis=1)) / 2, 1e-3)).mean(-1)
+    rims = sampler.at(RIMS).mean(-2)
+    overhang_mm = _overhang(camera, spot_mm, angle)
+    return Shapes(
+        spot_mm,
+        angle,
+        colours,
+        crookedness_mm,
+        seams.min(-1),
+        mottle,
+        _rim_contrast(rims, colours, overhang_mm),
+        *_size(rims, overhang_mm),
+    )
+
+
+def contrast(first: Image, second: Image) -> Floats:
+    """How unlike two (..., 3) colours are, with hue counting for more than shade."""
+    change = np.log((first + 30) / (second + 30))
+    shade = (change[..., 0] + change[..., 1] + change[..., 2]) / 3
+    squared = np.einsum("...c,...c->...", change, change) - 2.3 * shade**2
+    unlike: Floats = np.sqrt(np.maximum(squared, 0))
+    return unlike
+
+
+class _Sampler:
+    """Looks at the picture in each candidate's own frame."""
+
+    def __init__(self, crop: Crop, camera: Camera, spot_mm: Floats, angle: Floats) -> None:
+        self.crop, self.spot_mm, self.angle = crop, spot_mm, angle
+        forward = np.stack([np.cos(angle), np.sin(angle)], -1)
+        left = forward[:, ::-1] * (-1, 1)
+        spots = np.stack([spot_mm, spot_mm + forward, spot_mm + left], 1)
+        pixels = crop.local(camera.pixel_from_table(np.dstack([spots, np.full(spots.shape[:2], PLANE_MM)])))
+        pixels[:, 1:] -= pixels[:, :1]
+        self.pixel_from_badge = pixels
+
+    def at(self, points: NDArray[Any]) -> Image:
+        """(n, *points.shape, 3) colours."""
+        if not len(self.angle):
+            return np.empty((0, *points.shape, 3), np.float32)
+        flat = np.stack([np.ones(points.size), points.real.ravel(), points.imag.ravel()], -1)
+        colours = self.crop.at(flat.astype(np.float32) @ self.pixel_from_badge)
+        return colours.reshape(-1, *points.shape, 3).astype(np.float32)
+
+
+def _settle(sampler: _Sampler) -> tuple[Floats, Floats, Floats]:
+    """One step towards the seams: the new spots and angles, and how crooked the seams are."""
+    light = sampler.at(SEAMS) ** 2  # lenses blur light, not its square root
+    sides = (light[:, :, :, -3:].sum((2, 3)), light[:, :, :, :3].sum((2, 3)))
+    towards_left = (sides[0] - sides[1]) / (sides[0] + sides[1] + 30_000)
+    profile = np.einsum("nsawc,nsc->nsaw", light, towards_left)
+    rise = np.maximum(np.diff(profile), 0)
+    rise /= rise.max((2, 3), keepdims=True, initial=0) + 1e-6
+    sharp = (rise * rise) ** 2 + 1e-9
+    stray_mm = (sharp @ (ACROSS_MM[1:] - 0.25) / sharp.sum(-1)).reshape(-1, 20)
+    clearness = rise.max(-1).reshape(-1, 20)
+
+    normals = np.repeat(1j * QUARTERS, len(ALONG_MM))
+    design = np.stack([normals.real, normals.imag, np.tile(ALONG_MM, 4)], -1)
+    weights = clearness
+    for _ in range(3):
+        weighted = design.T * weights[:, None]
+        step = np.linalg.solve(weighted @ design + 1e-3 * np.eye(3), weighted @ stray_mm[..., None])[..., 0]
+        left_over_mm = stray_mm - step @ design.T
+        weights = clearness / (1 + (left_over_mm / 0.4) ** 2)
+    crookedness_mm = np.where(clearness > 0.15, np.minimum(abs(left_over_mm), 1.5), 1.5).mean(-1)
+    shift = (step[:, 0] + 1j * step[:, 1]) * np.exp(1j * sampler.angle)
+    return (
+        sampler.spot_mm + np.stack([shift.real, shift.imag], -1),
+        sampler.angle + step[:, 2],
+        crookedness_mm,
+    )
+
+
+def _overhang(camera: Camera, spot_mm: Floats, angle: Floats) -> Floats:
+    """(n, 4, 2): how much of each tile's side shows beyond its top; negative where it faces away."""
+    to_lens = (camera.position_mm[:2] - spot_mm) @ (1, 1j) / (camera.position_mm[2] - PLANE_MM)
+    facing: Floats = ((to_lens * np.exp(-1j * angle))[:, None, None] * RIM_NORMALS.conj()).real
+    return facing * PLATE_MM
+
+
+def _rim_contrast(rims: Image, colours: Floats, overhang_mm: Floats) -> Floats:
+    beyond = OUTWARD_MM - STUD_MM - np.maximum(overhang_mm, 0)[..., None]
+    unlike = contrast(rims, colours[:, :, None, None])
+    strongest: Floats = np.where((beyond > 0) & (beyond < 2.6), unlike, 0).max(-1)
+    return strongest
+
+
+def _size(rims: Image, overhang_mm: Floats) -> tuple[Floats, Floats]:
+    """The apparent size and its error, from the outer sides that face away from the lens."""
+    change = np.linalg.norm(np.diff(rims**2, axis=-2), axis=-1)
+    middles_mm = OUTWARD_MM[1:] - 0.25
+    change *= np.exp(-(((middles_mm - STUD_MM) / 2.2) ** 4))
+    sharp = (change / (change.max(-1, keepdims=True) + 1e-6)) ** 6 + 1e-9
+    reach_mm = (sharp @ middles_mm / sharp.sum(-1)).reshape(-1, 8)
+    step = contrast(rims[..., 3, :], rims[..., 9, :])
+    noise_mm = np.hypot(0.12 + 0.04 / (step + 0.01), 0.8 * np.maximum(overhang_mm, 0)).reshape(-1, 8)
+    weights = noise_mm**-2
+    for _ in range(4):
+        half_mm = (weights * reach_mm).sum(-1) / weights.sum(-1)
+        weights = 1 / (noise_mm**2 + (reach_mm - half_mm[:, None]) ** 2)
+    return half_mm / STUD_MM, weights.sum(-1) ** -0.5 / STUD_MM
