@@ -18,6 +18,7 @@ Looks = NDArray[np.complex64]  # (..., len(WAVES))
 Mask = NDArray[np.bool_]
 Projection = Callable[[Floats], Floats]  # (..., 2) studs to (..., 2) pixels
 
+WORKING_PITCH_PX = 15.0  # finer pictures are shrunk to this
 SAMPLES = 12  # across a cell
 SHIFTS = 16  # tried across a cell
 WAVES = np.array([(x, y) for y in range(4) for x in range(-3, 4) if (y, x) > (0, 0) and x * x + y * y <= 13])
@@ -34,6 +35,12 @@ def square_of(steps: Floats, rows: Floats | None = None) -> Floats:
 
 
 TRIED_SHIFTS = waves_at(square_of(np.arange(SHIFTS) / SHIFTS).reshape(-1, 2))
+
+
+def shrunk(image: Image, scale: float) -> Image:
+    """Never enlarged."""
+    size = (max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale)))
+    return image if scale >= 1 else cv2.resize(image, size, interpolation=cv2.INTER_AREA)
 
 
 def relief_of(grey: Image, pitch_px: float) -> Image:

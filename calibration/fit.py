@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -98,3 +99,23 @@ def resized(camera: Camera, size_px: tuple[int, int]) -> Camera:
     scales = np.array(size_px) / camera.size_px
     x, y = (np.array(camera.centre_px) + 0.5) * scales - 0.5
     return replace(camera, size_px=size_px, focal_px=camera.focal_px * scales.mean(), centre_px=(x, y))
+
+
+def fit_pose(start: Camera, misses: Callable[[Camera], Floats]) -> Camera:
+    """The same lens, moved so that `misses`, in standard errors, are small."""
+    target = np.append(start.table_from_pixel(start.centre_px), 0)
+    seen_at = start.camera_from_table @ (target - start.position_mm)
+
+    def camera_of(terms: Floats) -> Camera:
+        rotation = cv2.Rodrigues(terms[:3])[0] @ start.camera_from_table
+        ahead = seen_at + terms[3:] * seen_at[2]
+        return replace(start, camera_from_table=rotation, position_mm=target - rotation.T @ ahead)
+
+    terms = solve(
+        lambda terms: misses(camera_of(terms)), lambda terms: terms / 0.1, np.zeros(6), np.ones(6), 15
+    )
+    return camera_of(terms)
+
+
+def on_level(spots_mm: Floats, z_mm: float) -> Floats:
+    return np.concatenate([spots_mm, np.full_like(spots_mm[..., :1], z_mm)], -1)

@@ -1,0 +1,88 @@
+"""Spots of scenery that show in two pictures of one table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+import shapely
+
+from calibration import cells, fit
+from calibration.camera import STUD_MM, Camera, Floats, Image
+from calibration.result import Calibration
+
+PITCH_PX = 5.0  # pictures are shrunk to this, and blurred until the studs, which all look alike, are gone
+TALLEST_MM = 70.0
+RIM_MM = 10.0  # the board's edge is a landmark too; what lies further out may not have moved with it
+LEAST = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Landmarks:
+    """Their heights are not known: each lies somewhere on a ray of the first picture."""
+
+    low_mm: Floats  # (n, 2) where the ray meets the table
+    high_mm: Floats  # (n, 2) where it is TALLEST_MM above it
+    pixels: Floats  # (n, 2) in the second picture
+
+    def misses_mm(self, camera: Camera) -> Floats:
+        """(n, 3): how far the two rays pass from each other in x and y, and a small price for meeting high."""
+        low = camera.table_from_pixel(self.pixels) - self.low_mm
+        rise = camera.table_from_pixel(self.pixels, TALLEST_MM) - self.high_mm - low
+        length = np.linalg.norm(rise, axis=1) + 1e-9
+        share = np.clip(-(low * rise).sum(1) / length**2, 0, 1)
+        return np.column_stack([low + share[:, None] * rise, 0.6 * np.tanh(share * length / 4)])
+
+    def support(self, camera: Camera) -> float:
+        """About how many of them agree with the camera."""
+        return float(np.exp(-(self.misses_mm(camera) ** 2).sum(1) / 2).sum())
+
+
+def find_landmarks(calibration: Calibration, before: Image, now: Image) -> Landmarks | None:
+    scale = min(1.0, PITCH_PX / calibration.stud_px)
+    if not calibration.studded or max(before.shape) * scale < 640:
+        scale = min(1.0, 800 / max(before.shape))
+    blur_px = 0.3 * calibration.stud_px * scale if calibration.studded else 0.5
+    (were, old), (are, new) = (_features(image, scale, blur_px) for image in (before, now))
+    low = calibration.camera.table_from_pixel(were)
+    on_board = shapely.contains_xy(shapely.Polygon(calibration.outline_mm).buffer(RIM_MM), *low.T)
+    if on_board.sum() < LEAST or len(are) < LEAST:
+        return None
+    pairs = cv2.BFMatcher().knnMatch(old[on_board], new, 2)
+    clear = {best.trainIdx: best.queryIdx for best, other in pairs if best.distance < 0.8 * other.distance}
+    if len(clear) < LEAST:
+        return None
+    chosen = np.flatnonzero(on_board)[list(clear.values())]
+    high = calibration.camera.table_from_pixel(were[chosen], TALLEST_MM)
+    return Landmarks(low[chosen], high, are[list(clear)])
+
+
+def _features(image: Image, scale: float, blur_px: float) -> tuple[Floats, Image]:
+    small = cells.shrunk(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), scale)
+    light = np.log(cv2.GaussianBlur(small.astype(np.float32), (0, 0), blur_px) + 8)
+    even = np.clip(128 + 110 * (light - cv2.blur(light, (61, 61))), 0, 255).astype(np.uint8)
+    sift = cv2.SIFT.create(2000, 3, 0.02, 10, 1.6, True)
+    points, descriptions = sift.detectAndCompute(even, None)
+    spots = np.array([point.pt for point in points]).reshape(-1, 2)
+    return (spots + 0.5) * image.shape[1::-1] / small.shape[::-1] - 0.5, descriptions
+
+
+def camera_from(landmarks: Landmarks, lens: Camera) -> Camera | None:
+    """Where `lens` has moved to, if enough landmarks, well spread, agree."""
+    level = replace(lens, camera_from_table=np.eye(3), position_mm=np.array([0.0, 0.0, -1.0]))
+    rays = level.table_from_pixel(landmarks.pixels)
+    _, agreed = cv2.findHomography(rays, landmarks.low_mm, cv2.RANSAC, STUD_MM / 2)
+    if agreed is None or agreed.sum() < LEAST:
+        return None
+    agreed = agreed.ravel() > 0
+    points = fit.on_level(landmarks.low_mm[agreed], 0)
+    if np.linalg.svd(points - points.mean(0), compute_uv=False)[1] < 1.5 * STUD_MM * np.sqrt(len(points)):
+        return None
+    found, turn, shift = cv2.solvePnP(points, rays[agreed], np.eye(3), np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)
+    rotation = cv2.Rodrigues(turn)[0].astype(float)
+    camera = replace(lens, camera_from_table=rotation, position_mm=-rotation.T @ shift.ravel())
+    if not found or camera.position_mm[2] < 2 * TALLEST_MM:
+        return None
+    camera = fit.fit_pose(camera, lambda trial: landmarks.misses_mm(trial) / 0.4)
+    return camera if landmarks.support(camera) >= max(LEAST * 0.7, 0.15 * len(rays)) else None
