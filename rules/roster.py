@@ -32,7 +32,7 @@ class Entry(Value):
     def badge_top_mm(self) -> float:
         if self.badge_height_mm is not None:
             return self.badge_height_mm
-        return 48.8 if self.traits.get("helmet") else 44.8
+        return 48.8 if self.traits.get("helmet") or self.traits.get("elite_pack") else 44.8
 
     @property
     def hull_mm(self) -> tuple[float, float] | None:

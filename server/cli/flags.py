@@ -1,0 +1,67 @@
+"""From the flags as typed to values."""
+
+from __future__ import annotations
+
+import re
+import sys
+from pathlib import Path
+
+from pydantic import JsonValue
+
+from rules.answers import hint, plain
+from rules.games import GAMES
+from rules.roster import Entry
+from rules.ruleset import RuleSet
+from server import files
+from server.files import InputError
+from vision.things import Setup, WallTap
+
+MAX_WALL_BRICKS = 100
+
+
+def rule_set(name: str) -> RuleSet:
+    if plain(name) not in GAMES:
+        raise InputError(f'there is no game called "{name}". {hint(name, GAMES)}')
+    return GAMES[plain(name)]
+
+
+def roster(path: Path, game: str) -> tuple[Entry, ...]:
+    about = rule_set(game).about
+    entries = files.read_file(path, lambda data: files.parse_roster(data, about))
+    for warning in files.roster_warnings(entries):
+        print(f"Warning: {warning}", file=sys.stderr)
+    return entries
+
+
+def house_rules(path: Path | None, game: str) -> dict[str, JsonValue] | None:
+    about = rule_set(game).about
+    return files.read_file(path, lambda data: files.parse_house_rules(data, about)) if path else None
+
+
+def setup(height: str | None, corners: str | None, size: str | None, walls: list[str] | None) -> Setup:
+    if height is None:
+        raise InputError(
+            "--camera-height is needed. Measure from the table to the lens: --camera-height 85cm"
+        )
+    if (corners is None) != (size is None):
+        raise InputError('--corners and --size go together: --corners "X,Y X,Y X,Y X,Y" --size 1024x512mm')
+    corners_px = None
+    if corners is not None:
+        numbers = _numbers(corners, 8, '--corners needs four pixels, as in "10,20 900,20 900,500 10,500"')
+        corners_px = tuple(zip(numbers[::2], numbers[1::2], strict=True))
+    size_mm = None if size is None else files.parse_size_mm(size)
+    return Setup(files.parse_length_mm(height), corners_px, size_mm, tuple(map(_tap, walls or ())))
+
+
+def _tap(text: str) -> WallTap:
+    x_px, y_px, bricks = _numbers(text, 3, "--wall needs a pixel and a height in bricks, as in 640,360,5")
+    if not 0 < bricks <= MAX_WALL_BRICKS:
+        raise InputError(f"a wall cannot be {bricks:g} bricks high. Give from 1 to {MAX_WALL_BRICKS}.")
+    return WallTap((x_px, y_px), bricks)
+
+
+def _numbers(text: str, count: int, cure: str) -> list[float]:
+    words = re.findall(r"[^\s,;()]+", text)
+    if len(words) != count or not all(re.fullmatch(r"-?\d{1,6}(\.\d+)?", word) for word in words):
+        raise InputError(f'{cure}, not "{text}".')
+    return [float(word) for word in words]
