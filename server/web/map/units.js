@@ -1,0 +1,122 @@
+// Units on the map: a token at the feet, and an outline and gun for whatever has a hull.
+
+import { svg } from "../shared/dom.js";
+import { teamLook, teamStyle } from "../shared/teams.js";
+import { caption } from "./drawing.js";
+
+const BAR_PX = 22;
+const LOW_HEALTH = 0.34;
+
+export const isOnMap = (unit) => Boolean(unit.pose) && !unit.inside;
+export const shortNumber = (value) => String(Number(value.toFixed(2)));
+
+/**
+ * `marks(unit)` gives a unit's extra classes, such as "selected", "unseen" or "can-hit".
+ * With `onPress`, units are buttons for the keyboard and for screen readers.
+ */
+export function drawUnits(units, { teams = [], marks = () => [], onPress } = {}) {
+  const shown = units.filter(isOnMap);
+  const crewOf = (carrier) => units.filter((unit) => unit.alive !== false && unit.inside === carrier.name);
+  const hulls = shown.filter((unit) => unit.hull_mm).map((unit) => placed(unit, teams, marks(unit), {}, drawHull(unit)));
+  const tokens = shown.map((unit) => {
+    const attributes = { "data-unit": unit.name, ...(onPress && asButton(unit, marks(unit), onPress)) };
+    return placed(unit, teams, marks(unit), attributes, drawToken(unit, teams, crewOf(unit), marks(unit)));
+  });
+  return [svg("g", { "data-key": "hulls" }, hulls), svg("g", { "data-key": "tokens" }, tokens)];
+}
+
+/** A pale copy of a unit, somewhere else. */
+export function drawGhost(unit, pose, teams, kind = "ghost") {
+  const ghost = { ...unit, name: `${kind} ${unit.name}`, pose: { ...unit.pose, ...withoutBlanks(pose) }, alive: true };
+  const token = svg("g", { class: "token" }, drawFace(unit, teams));
+  return placed(ghost, teams, [kind], {}, [unit.hull_mm && drawHull(ghost), token]);
+}
+
+export function describeUnit(unit) {
+  const health = hasHealth(unit) && `${shortNumber(unit.health)} health`;
+  return [unit.name, unit.team, unit.alive === false ? "out" : health].filter(Boolean).join(", ");
+}
+
+export function drawFace(unit, teams) {
+  const picture = unit.icon || [...unit.name][0].toUpperCase();
+  return [svg("path", { class: "plate", d: teamLook(unit.team, teams).shape }), svg("text", { class: "face" }, picture)];
+}
+
+export function healthShare(unit) {
+  return Math.min(Math.max(unit.health / (unit.max_health || unit.health || 1), 0), 1);
+}
+
+export const hasHealth = (unit) => typeof unit.health === "number";
+export const healthClass = (unit) => (healthShare(unit) < LOW_HEALTH ? "low" : healthShare(unit) < 1 && "hurt");
+
+function withoutBlanks(pose) {
+  return Object.fromEntries(Object.entries(pose).filter(([, value]) => value !== null));
+}
+
+function placed(unit, teams, marks, attributes, children) {
+  const style = { ...teamStyle(unit.team, teams), transform: `translate(${unit.pose.x_mm}px, ${unit.pose.y_mm}px)` };
+  const classes = ["unit", unit.alive === false && "wreck", ...marks];
+  return svg("g", { class: classes, style, "data-key": unit.name, ...attributes }, children);
+}
+
+function asButton(unit, marks, onPress) {
+  return {
+    role: "button",
+    tabindex: 0,
+    "aria-label": describeUnit(unit) + (marks.includes("unseen") ? ", unseen" : ""),
+    "aria-pressed": marks.includes("selected"),
+    onkeydown(event) {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      event.stopPropagation();
+      onPress(unit);
+    },
+  };
+}
+
+function drawHull({ hull_mm: [length, width], pose }) {
+  const [front, side] = [length / 2, width / 2];
+  const nose = Math.min(side * 0.45, front * 0.35);
+  const hull = svg(
+    "g",
+    { transform: `rotate(${pose.heading_deg ?? 0})` },
+    svg("rect", { class: "hull", x: -front, y: -side, width: length, height: width, rx: 3 }),
+    svg("path", { class: "nose", d: `M${front - nose * 1.6} ${-nose}l${nose} ${nose}l${-nose} ${nose}` }),
+  );
+  if (typeof pose.turret_heading_deg !== "number") return hull;
+  const barrel = { class: "barrel", y: -3.5, width: Math.max(front, side) + 6, height: 7, rx: 2 };
+  return [hull, svg("rect", { ...barrel, transform: `rotate(${pose.turret_heading_deg})` })];
+}
+
+function drawToken(unit, teams, crew, marks) {
+  const isWreck = unit.alive === false;
+  return [
+    svg("g", { class: "upright" }, svg("circle", { class: "touch", r: 22.5 })),
+    svg(
+      "g",
+      { class: "token" },
+      svg("circle", { class: "halo", r: 15.5 }),
+      drawFace(unit, teams),
+      isWreck && svg("path", { class: "cross", d: "M-8-8L8 8M8-8L-8 8" }),
+      !isWreck && hasHealth(unit) && drawHealth(unit),
+      crew.length > 0 && drawTag("crew", [10, -10], crew.length),
+      marks.includes("unseen") && drawTag("query", [-10, -10], "?"),
+      caption(unit.name, -21),
+    ),
+  ];
+}
+
+function drawHealth(unit) {
+  const bar = { x: -BAR_PX / 2, y: 10.5, height: 4.5, rx: 2 };
+  return svg(
+    "g",
+    { class: ["health", healthClass(unit)] },
+    svg("rect", { ...bar, class: "track", width: BAR_PX }),
+    svg("rect", { ...bar, class: "level", width: BAR_PX * healthShare(unit) }),
+    svg("text", { class: "amount", y: 21 }, shortNumber(unit.health)),
+  );
+}
+
+function drawTag(kind, [x, y], words) {
+  return svg("g", { class: ["tag", kind], transform: `translate(${x} ${y})` }, svg("circle", { r: 5.5 }), svg("text", {}, words));
+}

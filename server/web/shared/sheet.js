@@ -1,0 +1,74 @@
+// Modal sheets, from the bottom of a phone or in the middle of a laptop. iOS 15 has no <dialog>.
+
+import { button, iconButton } from "./buttons.js";
+import { el } from "./dom.js";
+
+const FOCUSABLE = "button:enabled, a[href], input:enabled, select:enabled, textarea:enabled, summary, [tabindex='0']";
+const stack = [];
+
+/** Returns { body, footer, close }. `onClose` runs however it is closed. */
+export function openSheet(title, content, { footer: buttons = [], onClose, wide = false } = {}) {
+  const opener = document.activeElement;
+  const body = el("div", { class: "sheet-body stack", tabindex: 0, role: "group", "aria-label": title }, content);
+  const footer = el("div", { class: "sheet-footer" }, buttons);
+  const head = el("div", { class: "sheet-head" }, el("h2", {}, title), iconButton("close", "Close", close, { kind: "quiet" }));
+  const modal = { role: "dialog", "aria-modal": true, "aria-label": title, tabindex: -1 };
+  const panel = el("div", { class: ["sheet paper", wide && "wide"], ...modal }, head, body, footer);
+  const backdrop = el("div", { class: "backdrop", onclick: closeFromOutside }, panel);
+  const sheet = { body, footer, panel, close };
+
+  // The second half of a double tap must not shut what the first half opened.
+  function closeFromOutside(event) {
+    if (event.target === backdrop && event.detail < 2) close();
+  }
+
+  function close() {
+    if (!stack.includes(sheet)) return;
+    stack.splice(stack.indexOf(sheet), 1);
+    backdrop.remove();
+    opener?.focus?.({ preventScroll: true });
+    onClose?.();
+  }
+
+  stack.push(sheet);
+  document.body.append(backdrop);
+  panel.focus({ preventScroll: true });
+  return sheet;
+}
+
+export function closeSheets() {
+  for (const sheet of [...stack]) sheet.close();
+}
+
+/** Resolves to whether the player said yes. */
+export function confirmSheet(title, words, yes, { no = "Cancel", kind = "primary" } = {}) {
+  return new Promise((resolve) => {
+    const agree = () => {
+      resolve(true);
+      sheet.close();
+    };
+    const footer = [button(no, () => sheet.close()), button(yes, agree, { kind })];
+    const sheet = openSheet(title, el("p", {}, words), { footer, onClose: () => resolve(false) });
+  });
+}
+
+function keepFocusInside(panel, event) {
+  const stops = [...panel.querySelectorAll(FOCUSABLE)].filter((stop) => stop.getClientRects().length);
+  const [first, last] = [stops[0], stops[stops.length - 1]];
+  const focus = document.activeElement;
+  const isAtEdge = focus === (event.shiftKey ? first : last);
+  if (!isAtEdge && focus !== panel && panel.contains(focus)) return;
+  event.preventDefault();
+  (event.shiftKey ? last : first).focus();
+}
+
+function onKey(event) {
+  const top = stack[stack.length - 1];
+  if (top && event.key === "Tab") keepFocusInside(top.panel, event);
+  if (top && event.key === "Escape") {
+    event.stopPropagation();
+    top.close();
+  }
+}
+
+document.addEventListener("keydown", onKey, true);
