@@ -1,0 +1,66 @@
+"""Notices walls being rebuilt: changes that no piece or hand explains."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from calibration.camera import Image
+from calibration.result import Calibration
+from vision.things import Piece, Sighting, Wall, WallTap
+from vision.tracking.activity import Activity, Changes
+from vision.tracking.portrait import Shot
+from vision.tracking.thumbnail import Box, Grid, Thumbnail
+from vision.walls import changed, find_walls, patched
+
+SETTLE_S = 1.2
+CHECK_EVERY_S = 0.3
+MARGIN_MM = 16.0
+PIECE_MEMORY_S = 5.0
+LEAST_CHANGE_MM2 = 120.0
+TALL_WALL_MM = 100.0
+
+
+class Building:
+    def __init__(self, before: Image, grid: Grid, walls: Sequence[Wall], taps: Sequence[WallTap]) -> None:
+        self.walls = tuple(walls)  # with what has been offered and not yet answered
+        self.before = before.copy()  # each part as it was when it was last examined
+        self._taps = taps
+        self._changes = Changes(Thumbnail(before, grid))
+        self._checked_s = -np.inf
+
+    def offer(
+        self, shot: Shot, activity: Activity, pieces: Sequence[Piece], units: Sequence[Sighting], t_s: float
+    ) -> tuple[Wall, ...] | None:
+        if t_s - self._checked_s < CHECK_EVERY_S:
+            return None
+        self._checked_s, grid, known = t_s, activity.grid, self.walls
+        unsettled = grid.grow(activity.stirring(SETTLE_S) | activity.hands, MARGIN_MM)
+        explained = grid.grow((activity.piece_ago_s < PIECE_MEMORY_S).view(np.uint8), MARGIN_MM)
+        change = self._changes.take(activity, unsettled)
+        for box in grid.boxes(
+            change & (1 - explained) & grid.grow(grid.board, MARGIN_MM), MARGIN_MM, LEAST_CHANGE_MM2
+        ):
+            self._examine(shot, box, pieces, units)
+        for left, top, right, bottom in grid.boxes(change, 3.0):
+            self.before[top:bottom, left:right] = shot.image[top:bottom, left:right]
+        return None if self.walls is known else self.walls
+
+    def _examine(self, shot: Shot, box: Box, pieces: Sequence[Piece], units: Sequence[Sighting]) -> None:
+        region = _ground_under(box, shot.calibration)
+        fresh = find_walls(shot.image, shot.calibration, self._taps, pieces, units, region)
+        if not changed(self.walls, fresh, region):
+            return
+        # Players correct walls. Where we would have said the same before, the difference is their correction.
+        if changed(
+            find_walls(self.before, shot.calibration, self._taps, pieces, units, region), fresh, region
+        ):
+            self.walls = patched(self.walls, fresh, region)
+
+
+def _ground_under(box: Box, calibration: Calibration) -> tuple[float, float, float, float]:
+    corners = [(x, y) for x in box[::2] for y in box[1::2]]
+    spots = np.vstack([calibration.camera.table_from_pixel(corners, z_mm) for z_mm in (0.0, TALL_WALL_MM)])
+    (left, near), (right, far) = spots.min(axis=0).tolist(), spots.max(axis=0).tolist()
+    return left, near, right, far

@@ -1,0 +1,49 @@
+"""Notices that the camera or the board has moved, from corners of things on the board."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from vision.tracking.thumbnail import Grid, Map, Thumbnail
+
+COUNT = 60
+APART_MM = 30.0
+PATCH_PX = 13
+STUDS_MM = 5.0  # a blur that wipes them out: studs look the same after a bump of one stud
+SLIPPED_MM = 0.7
+LEAST_FOUND = 0.25
+WORN_BELOW = 0.6
+
+
+class Landmarks:
+    def __init__(self, grid: Grid, thumbnail: Thumbnail) -> None:
+        self._grid = grid
+        self._picture = self._smooth(thumbnail)
+        apart_px, near_board = APART_MM / grid.pixel_mm, grid.grow(grid.board, 8.0)
+        corners = cv2.goodFeaturesToTrack(self._picture, COUNT, 0.02, apart_px, mask=near_board, blockSize=5)
+        self._corners = np.zeros((0, 2), np.float32) if corners is None else corners.reshape(-1, 2)
+        self._columns, self._rows = self._corners.astype(int).T
+        contrast = cv2.blur(np.abs(self._picture.astype(np.float32) - 128), (PATCH_PX, PATCH_PX))
+        self._contrast = contrast[self._rows, self._columns]
+        self.worn = False  # so many have gone with moved pieces that new ones should be chosen
+
+    def in_place(self, thumbnail: Thumbnail) -> bool:
+        if not len(self._corners):
+            return True
+        now, tracked, error = cv2.calcOpticalFlowPyrLK(
+            self._picture,
+            self._smooth(thumbnail),
+            self._corners,
+            self._corners.copy(),
+            winSize=(PATCH_PX, PATCH_PX),
+            maxLevel=0,
+        )
+        found = (tracked.ravel() > 0) & (error.ravel() < 0.6 * self._contrast)
+        shifts_mm = np.linalg.norm(now.reshape(-1, 2) - self._corners, axis=1) * self._grid.pixel_mm
+        self.worn = found.mean() < WORN_BELOW
+        return bool(found.mean() >= LEAST_FOUND and np.median(shifts_mm[found]) < SLIPPED_MM)
+
+    def _smooth(self, thumbnail: Thumbnail) -> Map:
+        smooth = cv2.GaussianBlur(thumbnail.grey_detail, (0, 0), STUDS_MM / 1.5 / self._grid.pixel_mm)
+        return np.clip(smooth * 200 + 128, 0, 255).astype(np.uint8)

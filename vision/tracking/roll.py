@@ -1,0 +1,170 @@
+"""The roll call: who is on the table and where, revised by reading badges only where something happened."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from calibration.camera import Floats
+from vision.badges import BadgeReader
+from vision.things import Piece, Scan, Sighting, Stranger, Wall
+from vision.tracking.activity import REST_S, Activity, Changes
+from vision.tracking.outline import outline_px
+from vision.tracking.portrait import Shot
+from vision.tracking.strangers import revised_strangers
+from vision.tracking.thumbnail import Box
+from vision.tracking.track import Track, agree, mean_of
+
+LOOK_MARGIN_MM = 12.0
+GONE_S = 1.0  # long enough for a carried piece to be put down, so that a move is one report
+HIDDEN_S = 3.0  # under a hand
+FIRST_SWEEP_S, LAST_SWEEP_S = 0.5, 16.0
+TRIES = 4
+
+
+@dataclass
+class Claim:
+    """A new pose, which is believed once it has been read twice at rest."""
+
+    unit: Sighting
+    outline_px: Floats
+    at_rest: bool
+    tries: int = TRIES
+
+
+class Roll:
+    def __init__(self, reader: BadgeReader, pieces: Sequence[Piece]) -> None:
+        self.strangers: tuple[Stranger, ...] = ()
+        self.mirrored = False
+        self._reader = reader
+        self._walls: Sequence[Wall] = ()
+        self._pieces = {piece.name: piece for piece in pieces}
+        self._tracks: dict[str, Track] = {}
+        self._claims: dict[str, Claim] = {}
+        self._swept_s, self._sweep_after_s = 0.0, 0.0
+        self._strangers_stale = False
+
+    @property
+    def units(self) -> tuple[Sighting, ...]:
+        return tuple(self._tracks[name].unit for name in self._pieces if name in self._tracks)
+
+    @property
+    def outlines_px(self) -> list[Floats]:
+        return [track.outline_px for track in self._tracks.values()] + [
+            claim.outline_px for claim in self._claims.values()
+        ]
+
+    def enter(self, shot: Shot, activity: Activity, scan: Scan, t_s: float) -> None:
+        self.strangers, self.mirrored, self._walls = scan.strangers, scan.mirrored, scan.walls
+        self._changes = Changes(activity.thumbnail)
+        for unit in scan.units:
+            if unit.name in self._pieces:
+                self._tracks[unit.name] = Track(shot, self._pieces[unit.name], unit)
+        self._swept_s, self._sweep_after_s = t_s, FIRST_SWEEP_S
+
+    def set_pieces(self, pieces: Sequence[Piece]) -> None:
+        self._pieces = {piece.name: piece for piece in pieces}
+        self._reader.pieces = tuple(pieces)
+        self._tracks = {name: track for name, track in self._tracks.items() if name in self._pieces}
+        self._claims.clear()
+        self._sweep_after_s, self._strangers_stale = 0.0, True
+
+    def set_walls(self, walls: Sequence[Wall]) -> None:
+        self._walls = walls
+        for track in self._tracks.values():
+            track.ground_changed = True
+        self._claims.clear()
+        self._sweep_after_s = 0.0
+
+    def follow_camera(self, shot: Shot, activity: Activity, t_s: float) -> None:
+        """Anything may have happened while the camera was astray."""
+        for track in self._tracks.values():
+            track.outline_px = outline_px(track.piece, track.unit, shot.calibration.camera)
+            track.busy_since_s = t_s
+        self._claims.clear()
+        self._changes = Changes(activity.thumbnail)
+        self._sweep_after_s, self._strangers_stale = 0.0, True
+
+    def call(self, shot: Shot, activity: Activity, t_s: float) -> None:
+        grid = activity.grid
+        wanted = self._changes.take(activity, grid.grow(activity.stirring(REST_S), LOOK_MARGIN_MM))
+        due = [claim for claim in self._claims.values() if activity.is_calm(claim.outline_px)]
+        doubted = [track for track in self._tracks.values() if self._check(track, shot, activity, t_s)]
+        wanted |= grid.paint([claim.outline_px for claim in due] + [track.outline_px for track in doubted])
+        for claim in due:
+            claim.tries -= 1
+        if t_s - self._swept_s >= self._sweep_after_s:
+            self._sweep(shot, activity, t_s)
+        else:
+            for box in grid.boxes(wanted, LOOK_MARGIN_MM):
+                self._look(shot, activity, box)
+        self._claims = {name: claim for name, claim in self._claims.items() if claim.tries > 0}
+        for track in doubted:
+            self._judge_missing(track, shot, t_s)
+
+    def _check(self, track: Track, shot: Shot, activity: Activity, t_s: float) -> bool:
+        """Looks in on a unit after a disturbance. True if its badge should be searched for now."""
+        if not activity.is_calm(track.outline_px):
+            track.missing_since_s = None
+            if track.busy_since_s is None:
+                track.busy_since_s = t_s
+            elif t_s - track.busy_since_s > HIDDEN_S:
+                track.busy_since_s = t_s
+                track.unit = replace(track.unit, seen=track.in_place(shot))
+            return False
+        if track.busy_since_s is not None:
+            track.busy_since_s = None
+            if track.in_place(shot):
+                track.confirm(shot)
+                return False
+            track.missing_since_s = t_s
+            return True
+        return track.missing_since_s is not None and t_s - track.missing_since_s >= GONE_S
+
+    def _judge_missing(self, track: Track, shot: Shot, t_s: float) -> None:
+        name = track.unit.name
+        if self._tracks.get(name) is not track or track.missing_since_s is None:
+            return
+        if t_s - track.missing_since_s < GONE_S:
+            return
+        track.missing_since_s = None
+        self._swept_s, self._sweep_after_s = t_s, FIRST_SWEEP_S
+        others = [other.outline_px for other in self._tracks.values() if other is not track]
+        if track.portrait and track.portrait.plainly_empty(shot, others):
+            del self._tracks[name]
+        else:
+            track.unit = replace(track.unit, seen=False)
+
+    def _sweep(self, shot: Shot, activity: Activity, t_s: float) -> None:
+        """Searches the whole frame, ever more rarely, for units that were missed."""
+        self._swept_s = t_s
+        self._sweep_after_s = min(LAST_SWEEP_S, max(FIRST_SWEEP_S, 2 * self._sweep_after_s))
+        if self._strangers_stale:
+            self.strangers, self._strangers_stale = (), False
+        self._look(shot, activity, None)
+
+    def _look(self, shot: Shot, activity: Activity, box: Box | None) -> None:
+        vehicles = [track.unit for track in self._tracks.values() if track.piece.hull_mm]
+        reading = self._reader.read(shot.image, shot.calibration, self._walls, box, vehicles)
+        if box is None:
+            self.mirrored = reading.mirrored
+        for unit in reading.units:
+            self._weigh(unit, shot, activity)
+        self.strangers = revised_strangers(self.strangers, reading.strangers, box, shot.calibration, activity)
+
+    def _weigh(self, reading: Sighting, shot: Shot, activity: Activity) -> None:
+        name = reading.name
+        piece, track, claim = self._pieces[name], self._tracks.get(name), self._claims.pop(name, None)
+        outline = outline_px(piece, reading, shot.calibration.camera)
+        at_rest = activity.is_calm(outline)
+        if track and track.revised(shot, piece, reading) == replace(track.unit, seen=True):
+            if at_rest and track.is_at(shot, reading):
+                self._tracks[name] = Track(shot, piece, replace(track.unit, seen=True))
+        elif at_rest and claim and claim.at_rest and agree(claim.unit, reading):
+            unit = mean_of(claim.unit, reading)
+            if piece.turret and unit.turret_heading_deg is None and claim.tries > 0:
+                self._claims[name] = claim  # a few more frames may show the turret
+            else:
+                self._tracks[name] = Track(shot, piece, track.revised(shot, piece, unit) if track else unit)
+        else:
+            self._claims[name] = Claim(reading, outline, at_rest, claim.tries if claim else TRIES)

@@ -1,0 +1,108 @@
+"""One unit that is on the table, and the judgement of whether it has moved."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from calibration.camera import PLATE_MM, STUD_MM
+from vision.things import Piece, Sighting
+from vision.tracking.outline import badge_centre, outline_px, turn_deg
+from vision.tracking.portrait import Portrait, Shot
+
+JITTER_MM = 2.5
+JITTER_DEG = 6.0
+SLACK_AFTER_BUMP = 1.6
+
+
+class Track:
+    def __init__(self, shot: Shot, piece: Piece, unit: Sighting) -> None:
+        self.piece, self.unit = piece, unit
+        self.outline_px = outline_px(piece, unit, shot.calibration.camera)
+        self.portrait = Portrait(shot, piece, unit) if unit.seen else None
+        self.busy_since_s: float | None = None
+        self.missing_since_s: float | None = None
+        self.ground_changed = False  # the walls were edited, so it may stand higher or lower than we thought
+        self._calibration = shot.calibration
+
+    def in_place(self, shot: Shot) -> bool:
+        return self._body_in_place(shot) and self._turret_in_place(shot)
+
+    def confirm(self, shot: Shot) -> None:
+        self.unit, self.missing_since_s = replace(self.unit, seen=True), None
+        if self.portrait:
+            self.portrait.see_again(shot)
+
+    def is_at(self, shot: Shot, reading: Sighting) -> bool:
+        slack = 1.0 if shot.calibration is self._calibration else SLACK_AFTER_BUMP
+        # Compared in the picture, where a different guess at the height is no move.
+        centres = [badge_centre(each, self.piece.badge) for each in (self.unit, reading)]
+        before, after = shot.calibration.camera.pixel_from_table(np.array(centres))
+        shift_mm = math.dist(before, after) * STUD_MM / shot.calibration.stud_px
+        turned_deg = abs(turn_deg(self.unit.heading_deg, reading.heading_deg))
+        return shift_mm <= JITTER_MM * slack and turned_deg <= JITTER_DEG * slack
+
+    def revised(self, shot: Shot, piece: Piece, reading: Sighting) -> Sighting:
+        """The unit in the light of a reading, with exactly the old numbers for whatever has not moved.
+
+        A move needs two witnesses: the reading differs by more than jitter, and the badge looks different.
+        """
+        unit = replace(self.unit, seen=True)
+        regrounded = self.ground_changed and abs(reading.z_mm - unit.z_mm) > PLATE_MM / 2
+        if piece != self.piece or regrounded:
+            return reading
+        if not self.is_at(shot, reading) and not self._body_in_place(shot):
+            return _with_turret(reading, unit)
+        aim_deg, was_deg = reading.turret_heading_deg, unit.turret_heading_deg
+        if aim_deg is None:
+            return unit
+        if was_deg is not None and (
+            abs(turn_deg(was_deg, aim_deg)) <= JITTER_DEG or self._turret_in_place(shot)
+        ):
+            return unit
+        return replace(unit, turret_heading_deg=aim_deg)
+
+    def _body_in_place(self, shot: Shot) -> bool:
+        return bool(self.portrait and self.portrait.in_place(shot, self.piece.badge, self.unit.heading_deg))
+
+    def _turret_in_place(self, shot: Shot) -> bool:
+        if self.piece.turret is None or self.unit.turret_heading_deg is None:
+            return True
+        return bool(
+            self.portrait and self.portrait.in_place(shot, self.piece.turret, self.unit.turret_heading_deg)
+        )
+
+
+def agree(one: Sighting, other: Sighting) -> bool:
+    """Whether two readings are of one pose."""
+    aims = (one.turret_heading_deg, other.turret_heading_deg)
+    return (
+        math.dist((one.x_mm, one.y_mm, one.z_mm), (other.x_mm, other.y_mm, other.z_mm)) <= 2 * JITTER_MM
+        and abs(turn_deg(one.heading_deg, other.heading_deg)) <= 2 * JITTER_DEG
+        and (aims[0] is None or aims[1] is None or abs(turn_deg(aims[0], aims[1])) <= 2 * JITTER_DEG)
+    )
+
+
+def mean_of(one: Sighting, other: Sighting) -> Sighting:
+    aims = [aim for aim in (one.turret_heading_deg, other.turret_heading_deg) if aim is not None]
+    return replace(
+        other,
+        x_mm=(one.x_mm + other.x_mm) / 2,
+        y_mm=(one.y_mm + other.y_mm) / 2,
+        heading_deg=_halfway_deg(one.heading_deg, other.heading_deg),
+        turret_heading_deg=_halfway_deg(aims[0], aims[-1]) if aims else None,
+    )
+
+
+def _halfway_deg(one_deg: float, other_deg: float) -> float:
+    return (one_deg + turn_deg(one_deg, other_deg) / 2) % 360
+
+
+def _with_turret(reading: Sighting, before: Sighting) -> Sighting:
+    """A turret that is out of sight turns with its hull."""
+    if reading.turret_heading_deg is not None or before.turret_heading_deg is None:
+        return reading
+    aim_deg = before.turret_heading_deg + turn_deg(before.heading_deg, reading.heading_deg)
+    return replace(reading, turret_heading_deg=aim_deg % 360)

@@ -1,0 +1,150 @@
+"""Frames in; the camera's state, and the table whenever it has changed and come to rest, out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.camera import Image
+from calibration.result import Calibration, CalibrationError
+from vision.badges import BadgeReader
+from vision.scan import scan as first_scan
+from vision.things import CameraState, Piece, Scan, Setup, Sighting, Stranger, Wall
+from vision.tracking.portrait import Shot
+from vision.tracking.roll import Roll
+from vision.tracking.view import View
+
+DARK_BELOW = 30  # of 255, for all but the brightest twentieth of the picture
+FIRST_RETRY_S, LAST_RETRY_S = 0.5, 4.0
+
+
+@dataclass(frozen=True)
+class Report:
+    t_s: float
+    units: tuple[Sighting, ...]  # the whole table; one that has not moved keeps exactly its numbers
+    strangers: tuple[Stranger, ...] = ()
+    changed_walls: tuple[Wall, ...] | None = None  # all the walls, as an offer: answer it with `set_walls`
+
+
+class Tracker:
+    """Not thread-safe. Give it `scan` and the `image` that came from, or it makes its own first scan."""
+
+    def __init__(
+        self, pieces: Sequence[Piece], setup: Setup, scan: Scan | None = None, image: Image | None = None
+    ) -> None:
+        self.state = CameraState.STILL
+        self.problem: CalibrationError | None = (
+            None  # why there is no table yet, or why it can't be found again
+        )
+        self._pieces, self._setup = tuple(pieces), setup
+        self._reader = BadgeReader(self._pieces)
+        self._first, self._first_image = scan, image
+        self._roll = Roll(self._reader, self._pieces)
+        self._view: View | None = None
+        self._told: Report | None = None
+        self._retry_at_s, self._retry_after_s = -np.inf, FIRST_RETRY_S
+
+    @property
+    def scan(self) -> Scan | None:
+        """The table as it is now."""
+        if self._first is None or self._view is None:
+            return self._first
+        roll, calibration = self._roll, self._view.calibration
+        return replace(
+            self._first,
+            calibration=calibration,
+            units=roll.units,
+            strangers=roll.strangers,
+            mirrored=self.mirrored,
+        )
+
+    @property
+    def calibration(self) -> Calibration | None:
+        return self.scan.calibration if self.scan else None
+
+    @property
+    def mirrored(self) -> bool:
+        if self._view is None:
+            return bool(self._first and self._first.mirrored)
+        return self._roll.mirrored or self._view.flipped
+
+    def lose(self) -> None:
+        """Call while the source is lost. The next frame ends this state."""
+        self.state = CameraState.LOST
+
+    def set_pieces(self, pieces: Sequence[Piece]) -> None:
+        if tuple(pieces) != self._pieces:
+            self._pieces = tuple(pieces)
+            self._roll.set_pieces(self._pieces)
+
+    def set_walls(self, walls: Sequence[Wall]) -> None:
+        if self._view:
+            self._view.building.walls = tuple(walls)
+        if self._first and tuple(walls) != self._first.walls:
+            self._first = replace(self._first, walls=tuple(walls))
+            self._roll.set_walls(self._first.walls)
+
+    def feed(self, image: Image, t_s: float) -> Report | None:
+        """A report for the first frame that will do, and whenever the table has changed and come to rest."""
+        if self._view is None:
+            return self._begin(image, t_s)
+        if _is_dark(image):
+            self.state = CameraState.DARK
+            return None
+        view, roll = self._view, self._roll
+        if not view.watch(image, t_s):
+            self.state = CameraState.MOVED
+            if view.is_quiet and t_s >= self._retry_at_s:
+                self._find_again(view, image, t_s)
+            return None
+        self._clear_problem()
+        shot = Shot(image, view.calibration)
+        view.activity.find_hands(roll.outlines_px)
+        self.state = CameraState.HAND if view.activity.hand_on_board else CameraState.STILL
+        roll.call(shot, view.activity, t_s)
+        return self._news(t_s, view.building.offer(shot, view.activity, self._pieces, roll.units, t_s))
+
+    def _begin(self, image: Image, t_s: float) -> Report | None:
+        self.state = CameraState.DARK if _is_dark(image) else CameraState.STILL
+        if self._first is None and t_s >= self._retry_at_s:
+            try:
+                self._first = first_scan(image, self._pieces, self._setup, self._reader)
+            except CalibrationError as problem:
+                self._fail(problem, t_s)
+        if self._first is None:
+            return None
+        self._clear_problem()
+        scan, image = self._first, image if self._first_image is None else self._first_image
+        self._view = View(image, scan.calibration, scan.walls, self._setup.wall_taps, t_s)
+        self._roll.enter(Shot(image, scan.calibration), self._view.activity, scan, t_s)
+        return self._news(t_s, None)
+
+    def _find_again(self, view: View, image: Image, t_s: float) -> None:
+        try:
+            self._view = view.found_again(image, t_s)
+        except CalibrationError as problem:
+            self._fail(problem, t_s)
+        else:
+            self._roll.follow_camera(Shot(image, self._view.calibration), self._view.activity, t_s)
+
+    def _fail(self, problem: CalibrationError, t_s: float) -> None:
+        self.problem = problem.with_traceback(None)  # or it would keep every picture of the attempt alive
+        self._retry_at_s = t_s + self._retry_after_s
+        self._retry_after_s = min(LAST_RETRY_S, 2 * self._retry_after_s)
+
+    def _clear_problem(self) -> None:
+        self.problem, self._retry_at_s, self._retry_after_s = None, -np.inf, FIRST_RETRY_S
+
+    def _news(self, t_s: float, walls: tuple[Wall, ...] | None) -> Report | None:
+        told, report = self._told, Report(t_s, self._roll.units, self._roll.strangers, walls)
+        if told and walls is None and (told.units, told.strangers) == (report.units, report.strangers):
+            return None
+        self._told = report
+        return report
+
+
+def _is_dark(image: Image) -> bool:
+    step = image.shape[1] // 64 + 1
+    return bool(np.quantile(image[::step, ::step].max(axis=2), 0.95) < DARK_BELOW)

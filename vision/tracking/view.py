@@ -1,0 +1,101 @@
+"""Everything that holds only while the camera and the board stay where they are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from calibration.camera import BRICK_MM, Camera, Image
+from calibration.fit import resized
+from calibration.relocate import relocate, with_camera
+from calibration.result import Calibration, CalibrationError
+from vision.things import Wall, WallTap
+from vision.tracking.activity import REST_S, Activity
+from vision.tracking.building import Building
+from vision.tracking.landmarks import Landmarks
+from vision.tracking.thumbnail import Grid, Thumbnail
+
+QUIET_SHARE = 0.03  # of the board may be stirring when the table is looked for again
+RENEW_S = 10.0
+KNOT_PX = 16
+
+
+class View:
+    def __init__(
+        self,
+        image: Image,
+        calibration: Calibration,
+        walls: Sequence[Wall],
+        taps: Sequence[WallTap],
+        t_s: float,
+        earlier: Image | None = None,  # the table before a bump, redrawn for this calibration
+    ) -> None:
+        self.calibration = calibration
+        self.flipped = False  # the picture has turned into its mirror image
+        self._taps = taps
+        self._grid = grid = Grid(calibration)
+        thumbnail = Thumbnail(image, grid)
+        self.activity = Activity(grid, thumbnail, t_s, None if earlier is None else Thumbnail(earlier, grid))
+        self.building = Building(image if earlier is None else earlier, grid, walls, taps)
+        self._choose_landmarks(image, t_s)
+
+    @property
+    def is_quiet(self) -> bool:
+        return bool(self.activity.stirring(REST_S)[self._grid.board > 0].mean() < QUIET_SHARE)
+
+    def watch(self, image: Image, t_s: float) -> bool:
+        """Takes in a frame. False if the calibration no longer fits it."""
+        same_size = image.shape[1::-1] == tuple(self._grid.size_px)
+        thumbnail = Thumbnail(image if same_size else cv2.resize(image, self._grid.size_px), self._grid)
+        self.activity.watch(thumbnail, t_s)
+        if not (same_size and self._landmarks.in_place(thumbnail)):
+            return False
+        self.flipped = False
+        due = self._landmarks.worn and t_s - self._chosen_s > RENEW_S
+        if due and self.is_quiet and not self.activity.hand_on_board:
+            self._choose_landmarks(image, t_s)
+        return True
+
+    def found_again(self, image: Image, t_s: float) -> View:
+        """The view from where the camera is now, in the same table frame."""
+        mirror = Thumbnail(cv2.resize(cv2.flip(image, 1), self._grid.size_px), self._grid)
+        self.flipped = self._landmarks.in_place(mirror)
+        if self.flipped:
+            raise CalibrationError(
+                "The picture has become a mirror image: switch off the camera's mirroring."
+            )
+        size_px = (image.shape[1], image.shape[0])  # a camera may come back with another
+        guess = with_camera(self.calibration, resized(self.calibration.camera, size_px))
+        calibration = relocate(guess, cv2.resize(self._key_image, size_px), image)
+        if calibration is None:
+            raise CalibrationError("The table is lost: point the camera back at it, or set it up again.")
+        old, new = self.calibration.camera, calibration.camera
+        taps = [_moved_tap(tap, old, new) for tap in self._taps]
+        earlier = _redrawn(self.building.before, old, new, image)
+        return View(image, calibration, self.building.walls, taps, t_s, earlier)
+
+    def _choose_landmarks(self, image: Image, t_s: float) -> None:
+        self._landmarks = Landmarks(self._grid, self.activity.thumbnail)
+        self._key_image, self._chosen_s = image.copy(), t_s
+
+
+def _moved_tap(tap: WallTap, old: Camera, new: Camera) -> WallTap:
+    top_mm = tap.bricks * BRICK_MM
+    pixel = new.pixel_from_table([*old.table_from_pixel(tap.pixel, top_mm), top_mm])
+    x, y = np.clip(pixel, 0, np.array(new.size_px) - 1).tolist()
+    return replace(tap, pixel=(x, y))
+
+
+def _redrawn(image: Image, old: Camera, new: Camera, filling: Image) -> Image:
+    """The ground in `image` as the new camera would see it, with `filling` where the old one saw nothing."""
+    width, height = new.size_px
+    columns, rows = ((np.arange(side // KNOT_PX + 1) + 0.5) * KNOT_PX - 0.5 for side in new.size_px)
+    ground = new.table_from_pixel(np.dstack(np.meshgrid(columns, rows)))
+    knots = old.pixel_from_table(np.pad(ground, ((0, 0), (0, 0), (0, 1)))).astype(np.float32)
+    where = cv2.resize(knots, None, fx=KNOT_PX, fy=KNOT_PX)[:height, :width]
+    redrawn = filling.copy()
+    cv2.remap(image, where[..., 0], where[..., 1], cv2.INTER_LINEAR, redrawn, cv2.BORDER_TRANSPARENT)
+    return redrawn
