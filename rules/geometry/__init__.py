@@ -1,0 +1,41 @@
+"""Range, sight, blast and moves among prisms. It knows no game; docs/geometry.md is the manual."""
+
+from rules.geometry.body import Body
+from rules.geometry.hit_area import danger_area, hit_area, hit_floors
+from rules.geometry.rulings import Rulings
+from rules.geometry.scene import Scene, prepare
+from rules.geometry.shapes import rings
+from rules.geometry.shots import (
+    Gun,
+    Shot,
+    blast_area,
+    blast_centre,
+    distance_mm,
+    in_blast,
+    shot,
+    shot_at_ground,
+)
+from rules.geometry.sight import Sight, sight
+from rules.geometry.solids import Solid
+
+__all__ = [
+    "Body",
+    "Gun",
+    "Rulings",
+    "Scene",
+    "Shot",
+    "Sight",
+    "Solid",
+    "blast_area",
+    "blast_centre",
+    "danger_area",
+    "distance_mm",
+    "hit_area",
+    "hit_floors",
+    "in_blast",
+    "prepare",
+    "rings",
+    "shot",
+    "shot_at_ground",
+    "sight",
+]

@@ -1,0 +1,176 @@
+"""Where a gun could hit a figure: the shadows that the lines of `sight` cast on each floor."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from shapely import Point
+from shapely.geometry.base import BaseGeometry
+
+from rules.geometry.scene import Scene
+from rules.geometry.shapes import (
+    ASIDE_MM,
+    GRAZE_MM,
+    NOTHING,
+    Floats,
+    areal,
+    around,
+    common,
+    cross,
+    edges_of,
+    mended,
+    united,
+)
+from rules.geometry.shots import Gun, field_of_fire, is_too_high
+from rules.geometry.sight import is_thin, screens_near, shares_within
+from rules.geometry.solids import Solid
+
+_BEND_MM = 3.0  # how finely a thin wall is cut before it is bent round the eye
+
+
+def hit_area(scene: Scene, gun: Gun) -> BaseGeometry:
+    """Everywhere that a figure, standing on one of the floors there, could be hit."""
+    return united(hit_floors(scene, gun).values())
+
+
+def danger_area(scene: Scene, guns: Iterable[Gun], within: BaseGeometry | None = None) -> BaseGeometry:
+    """Everywhere that any of the guns could hit a figure."""
+    return united(area for gun in guns for area in hit_floors(scene, gun, within).values())
+
+
+def hit_floors(scene: Scene, gun: Gun, within: BaseGeometry | None = None) -> dict[float, BaseGeometry]:
+    """The hit area on each floor, by the floor's height."""
+    shooter = scene.settle(gun.body)
+    field = around(shooter.outline, gun.range_mm)
+    if cone := field_of_fire(scene, gun):
+        field = common(field, around(cone, scene.rulings.figure_radius_mm))
+    if within is not None:
+        field = common(field, within)
+    if field.is_empty:
+        return {}
+    view = _View(scene, gun, field)
+    areas = {}
+    for z_mm, floor in scene.scenery.floors.items():
+        rise_mm = abs(z_mm - shooter.pose.z_mm)
+        if rise_mm >= gun.range_mm or is_too_high(scene, gun, z_mm) or not floor.intersects(field):
+            continue
+        in_range = field
+        if rise_mm:
+            in_range = common(field, around(shooter.outline, math.sqrt(gun.range_mm**2 - rise_mm**2)))
+        areas[z_mm] = view.seen_part(common(in_range, floor), z_mm)
+    return areas
+
+
+@dataclass(frozen=True)
+class _Screen:
+    """A solid as the eye sees it; all points are measured from the eye."""
+
+    solid: Solid
+    fronts: list[Floats]  # each a run (n, 2) of edges that face the eye
+    nearest_mm: float
+
+
+class _View:
+    """What one eye sees of the figures that might stand in a field."""
+
+    def __init__(self, scene: Scene, gun: Gun, field: BaseGeometry) -> None:
+        shooter = scene.settle(gun.body)
+        self.scene = scene
+        self.eye = np.array(shooter.pose.spot)
+        self.eye_mm = scene.eye_mm(shooter)
+        self.out_mm = scene.rulings.shoulder_out_mm
+        corners = np.vstack([self.eye, shapely.get_coordinates(field)])
+        span = shapely.convex_hull(shapely.linestrings(corners)).buffer(self.out_mm + 1, quad_segs=2)
+        self.far_mm = float(np.hypot(*(corners - self.eye).T).max()) + self.out_mm + 1
+        self.screens = _screens(screens_near(scene, span, (shooter.name,)), self.eye)
+
+    def seen_part(self, floor: BaseGeometry, z_mm: float) -> BaseGeometry:
+        rulings = self.scene.rulings
+        hidden = common(floor, self._shadow(z_mm + rulings.head_mm, floor))
+        if hidden.is_empty:
+            return floor
+        shoulder_mm = z_mm + rulings.shoulder_mm
+        shadow = self._cut_for_bending(self._shadow(shoulder_mm, hidden))
+        for side in (1, -1):
+            covered = mended(shapely.transform(shadow, lambda points, side=side: self._feet(points, side)))
+            if leaning := self._leaning(shoulder_mm, side):
+                covered = united([covered, *leaning])
+            hidden = common(hidden, covered)
+        return areal(floor.difference(hidden))
+
+    def _shadow(self, z_mm: float, over: BaseGeometry) -> BaseGeometry:
+        """The points at a height that the eye cannot see: all of those on or beside `over`."""
+        pieces = np.array([piece for screen in self.screens for piece in self._cast(screen, z_mm)])
+        if not len(pieces):
+            return NOTHING
+        shapely.prepare(over)
+        pieces = pieces[shapely.dwithin(over, pieces, self.out_mm)]
+        return united(mended(piece) for piece in pieces)
+
+    def _cast(self, screen: _Screen, z_mm: float) -> list[BaseGeometry]:
+        """A prism's shadow is its footprint, grown about the eye through a range of scales."""
+        shares = shares_within(screen.solid, self.eye_mm, z_mm)
+        if shares is None or screen.nearest_mm >= self.far_mm * shares[1]:
+            return []
+        least = 1 / shares[1]
+        enough = 1.01 * self.far_mm / max(screen.nearest_mm, GRAZE_MM)
+        most = min(1 / shares[0], enough) if shares[0] else enough
+        pieces: list[BaseGeometry] = [
+            shapely.polygons(np.vstack([run * least, run[::-1] * most]) + self.eye) for run in screen.fronts
+        ]
+        if most < enough or not screen.nearest_mm:
+            # The footprint itself, a hair smaller in scale, so that it overlaps the runs and leaves no seam.
+            for scale in (least, most * (1 - 1e-9)):
+                pieces.append(shapely.transform(screen.solid.core, lambda at, by=scale: self._grown(at, by)))
+        return pieces
+
+    def _grown(self, points: Floats, scale: float) -> Floats:
+        return (points - self.eye) * scale + self.eye
+
+    def _cut_for_bending(self, shadow: BaseGeometry) -> BaseGeometry:
+        """A shadow with corners enough to follow `_feet`, which bends it most near the eye."""
+        eye = Point(self.eye)
+        shadow = common(shadow, eye.buffer(self.far_mm * 1.1, quad_segs=2))
+        if shadow.distance(eye) < 2 * self.out_mm:
+            shadow = areal(shadow.difference(eye.buffer(self.out_mm + ASIDE_MM)))
+        return shapely.segmentize(shadow, float(np.clip(shadow.distance(eye) / 2, 2.0, 32.0)))
+
+    def _feet(self, shoulders: Floats, side: int) -> Floats:
+        """Where the figures stand whose shoulder on one side is at each of these points (n, 2)."""
+        offsets = shoulders - self.eye
+        sine = np.minimum(self.out_mm / np.maximum(np.hypot(*offsets.T), GRAZE_MM), 1.0)[:, None]
+        cosine = np.sqrt(1 - sine**2)
+        leftward = offsets[:, ::-1] * (-1, 1)
+        feet: Floats = self.eye + cosine * (cosine * offsets + side * sine * leftward)
+        return feet
+
+    def _leaning(self, z_mm: float, side: int) -> list[BaseGeometry]:
+        """Where a figure stands so near a thin wall that its shoulder would poke through."""
+        solids = [screen.solid for screen in self.screens]
+        thin = [solid for solid in solids if is_thin(self.scene, solid) and solid.spans(z_mm, z_mm)]
+        if not thin:
+            return []
+        starts, ends, _ = edges_of([shapely.segmentize(solid.shape, _BEND_MM) for solid in thin])
+        corners = np.stack([starts, ends, self._feet(ends, side), self._feet(starts, side)], axis=1)
+        return list(shapely.convex_hull(shapely.multipoints(corners)))
+
+
+def _screens(solids: Sequence[Solid], eye: Floats) -> list[_Screen]:
+    if not solids:
+        return []
+    cores = [solid.core for solid in solids]
+    starts, ends, owner = edges_of(cores)
+    starts, ends = starts - eye, ends - eye
+    facing = cross(starts, ends) < -1e-9 * np.hypot(*starts.T) * np.hypot(*ends.T)
+    starts, ends, owner = starts[facing], ends[facing], owner[facing]
+    breaks = np.flatnonzero((starts[1:] != ends[:-1]).any(axis=1) | (owner[1:] != owner[:-1])) + 1
+    fronts: list[list[Floats]] = [[] for _ in solids]
+    for first, last in zip([0, *breaks], [*breaks, len(owner)], strict=True):
+        if first < last:
+            fronts[owner[first]].append(np.vstack([starts[first:last], ends[last - 1]]))
+    nearest_mm = shapely.distance(cores, Point(eye)).tolist()
+    return [_Screen(*parts) for parts in zip(solids, fronts, nearest_mm, strict=True) if parts[1]]

@@ -1,0 +1,138 @@
+"""A table made ready for questions: its scenery, which is cached, and the hulls on it now."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+
+import shapely
+from shapely import Point, STRtree
+from shapely.geometry.base import BaseGeometry
+
+from rules.geometry.body import Body
+from rules.geometry.rulings import Rulings
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point2, areal, common, nearest_spot, united
+from rules.geometry.solids import Solid, enclosed, wall_solids
+from rules.table import Area, Pose, Ring, Table, Wall
+
+_RULED = Rulings()
+
+
+class Solids:
+    """Solids that can be looked up by place."""
+
+    def __init__(self, solids: Iterable[Solid]) -> None:
+        self.all = tuple(solids)
+        self._tree = STRtree([solid.shape for solid in self.all])
+
+    def near(self, shape: BaseGeometry, within_mm: float = 0.0) -> list[Solid]:
+        if within_mm:
+            found = self._tree.query(shape, "dwithin", distance=within_mm)
+        else:
+            found = self._tree.query(shape, "intersects")
+        return [self.all[index] for index in sorted(found.tolist())]
+
+
+class Scenery:
+    """All of a table that stays put."""
+
+    def __init__(self, edge: Ring, walls: Sequence[Wall], waters: Sequence[Area], rulings: Rulings) -> None:
+        self.rulings = rulings
+        self.board = enclosed(edge)
+        self.walls = Solids(wall_solids(walls, rulings))
+        self.waters = Solids(Solid("water", water.id, enclosed(water.outline_mm)) for water in waters)
+
+    @cached_property
+    def floors(self) -> dict[float, BaseGeometry]:
+        """By height, lowest first, where a figure can stand."""
+        tops: dict[float, list[BaseGeometry]] = {}
+        for wall in self.walls.all:
+            if wall.top_mm == wall.whole.top_mm:
+                tops.setdefault(wall.top_mm, []).append(wall.shape)
+        surfaces = {0.0: self.board.difference(united(water.shape for water in self.waters.all))}
+        surfaces |= {z_mm: common(united(tops[z_mm]), self.board) for z_mm in sorted(tops)}
+        floors = {z_mm: self._with_headroom(surface, z_mm) for z_mm, surface in surfaces.items()}
+        return {z_mm: floor for z_mm, floor in floors.items() if not floor.is_empty}
+
+    def _with_headroom(self, surface: BaseGeometry, z_mm: float) -> BaseGeometry:
+        over = [
+            wall for wall in self.walls.near(surface) if wall.spans(z_mm, z_mm + self.rulings.headroom_mm)
+        ]
+        floor = areal(surface.difference(united(wall.shape for wall in over)))
+        shapely.prepare(floor)
+        return floor
+
+
+class Scene:
+    def __init__(self, scenery: Scenery, bodies: Iterable[Body]) -> None:
+        self.scenery = scenery
+        self.rulings = scenery.rulings
+        self.walls = scenery.walls
+        self.hulls = Solids(_hull(body) for body in bodies if body.hull_mm)
+        self._settled: dict[Body, Body] = {}
+
+    def settle(self, body: Body) -> Body:
+        """The body with its feet moved out of a wall that they were measured just inside."""
+        if body not in self._settled:
+            spot = body.pose.spot if body.hull_mm else self.beside_walls(body.pose.spot, body.pose.z_mm)
+            self._settled[body] = body if spot == body.pose.spot else body.at(spot)
+        return self._settled[body]
+
+    def beside_walls(self, spot: Point2, z_mm: float) -> Point2:
+        """The nearest spot outside all walls at this height, if that is within a nudge."""
+        point, nudge_mm = Point(spot), self.rulings.nudge_mm
+        z_mm += self.rulings.joint_mm  # feet measured a hair below a top are on it
+        near = self.walls.near(point, nudge_mm + 1)
+        near = [wall for wall in near if wall.bottom_mm <= z_mm < wall.top_mm]
+        if not any(wall.shape.intersects(point) for wall in near):
+            return spot
+        walls = united(wall.shape for wall in near).buffer(ASIDE_MM, join_style="mitre")
+        outside = common(point.buffer(nudge_mm + 1), self.scenery.board).difference(walls)
+        if outside.is_empty or outside.distance(point) > nudge_mm + 2 * ASIDE_MM:
+            return spot
+        return nearest_spot(outside, point)
+
+    def floors_at(self, spot: Point2) -> tuple[float, ...]:
+        """The heights at which a figure can stand here, lowest first."""
+        point = Point(spot)
+        floors = self.scenery.floors.items()
+        return tuple(z_mm for z_mm, floor in floors if shapely.dwithin(floor, point, GRAZE_MM))
+
+    def floor_at(self, spot: Point2, near_mm: float = 0.0) -> float | None:
+        """The floor here that is nearest to a height; None on water or off the table."""
+        return min(self.floors_at(spot), key=lambda z_mm: abs(z_mm - near_mm), default=None)
+
+    def ceiling_mm(self, pose: Pose) -> float:
+        """The height of the lowest thing overhead; infinite under the sky."""
+        bottoms = [wall.bottom_mm for wall in self.walls.near(Point(pose.spot))]
+        return min((z_mm for z_mm in bottoms if z_mm > pose.z_mm + self.rulings.step_mm), default=math.inf)
+
+    def is_roofed(self, pose: Pose) -> bool:
+        return self.ceiling_mm(pose) < math.inf
+
+    def eye_mm(self, body: Body) -> float:
+        """The height of a body's eye above the table."""
+        if body.eye_mm is not None:
+            return body.pose.z_mm + body.eye_mm
+        return body.pose.z_mm + (body.top_mm if body.hull_mm else self.rulings.eye_mm)
+
+
+def prepare(table: Table, bodies: Iterable[Body] = (), rulings: Rulings = _RULED) -> Scene:
+    """A scene in which the hulls among `bodies` are obstacles."""
+    width_mm, depth_mm = table.size_mm
+    edge: Ring = ((0.0, 0.0), (width_mm, 0.0), (width_mm, depth_mm), (0.0, depth_mm))
+    if table.outline_mm and not enclosed(table.outline_mm).is_empty:
+        edge = table.outline_mm
+    waters = tuple(area for area in table.areas if area.kind == "water")
+    return Scene(_scenery(edge, table.walls, waters, rulings), bodies)
+
+
+@lru_cache(maxsize=8)
+def _scenery(edge: Ring, walls: tuple[Wall, ...], waters: tuple[Area, ...], rulings: Rulings) -> Scenery:
+    return Scenery(edge, walls, waters, rulings)
+
+
+def _hull(body: Body) -> Solid:
+    base_mm = body.pose.z_mm
+    return Solid("hull", body.name, body.outline, base_mm - ASIDE_MM, base_mm + body.top_mm)

@@ -1,0 +1,121 @@
+"""Range, facing and blast."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from shapely import Point, Polygon
+from shapely.geometry.base import BaseGeometry
+
+from rules.geometry.body import Body
+from rules.geometry.scene import Scene
+from rules.geometry.shapes import GRAZE_MM, Point2, around, nearest_spot, towards
+from rules.geometry.sight import Sight, flat_line, sight, sight_of_spot, stops
+from rules.geometry.solids import Solid
+from rules.table import MAX_TABLE_MM, Pose
+
+
+@dataclass(frozen=True)
+class Gun:
+    body: Body
+    range_mm: float
+    heading_deg: float | None = None  # None fires all round
+    upward: bool = True
+
+
+@dataclass(frozen=True)
+class Shot:
+    distance_mm: float
+    in_range: bool
+    close: bool  # near the limit of range, on either side
+    in_sight: bool
+    facing: bool
+    too_high: bool
+    blame: Solid | None  # what hides the target
+    line_mm: tuple[Point2, Point2]
+
+    @property
+    def can_hit(self) -> bool:
+        return self.in_range and self.in_sight and self.facing and not self.too_high
+
+
+def distance_mm(scene: Scene, one: Body, other: Body) -> float:
+    """The straight line between feet or the nearest points of outlines, heights included."""
+    one, other = scene.settle(one), scene.settle(other)
+    return math.hypot(one.outline.distance(other.outline), one.pose.z_mm - other.pose.z_mm)
+
+
+def shot(scene: Scene, gun: Gun, target: Body) -> Shot:
+    target = scene.settle(target)
+    view = sight(scene, gun.body, target)
+    return _judge(scene, gun, target.outline, _radius_mm(scene, target), target.pose.z_mm, view)
+
+
+def shot_at_ground(scene: Scene, gun: Gun, spot: Pose) -> Shot:
+    view = sight_of_spot(scene, gun.body, (*spot.spot, spot.z_mm))
+    return _judge(scene, gun, Point(spot.spot), 0.0, spot.z_mm, view)
+
+
+def _judge(scene: Scene, gun: Gun, outline: BaseGeometry, radius_mm: float, z_mm: float, view: Sight) -> Shot:
+    shooter = scene.settle(gun.body)
+    apart_mm = math.hypot(shooter.outline.distance(outline), shooter.pose.z_mm - z_mm)
+    cone = field_of_fire(scene, gun)
+    return Shot(
+        distance_mm=apart_mm,
+        in_range=apart_mm <= gun.range_mm + GRAZE_MM,
+        close=abs(apart_mm - gun.range_mm) <= scene.rulings.close_mm + GRAZE_MM,
+        in_sight=view.clear,
+        facing=cone is None or cone.distance(outline) <= radius_mm + GRAZE_MM,
+        too_high=is_too_high(scene, gun, z_mm),
+        blame=view.blame,
+        line_mm=view.line_mm,
+    )
+
+
+def is_too_high(scene: Scene, gun: Gun, z_mm: float) -> bool:
+    return not gun.upward and z_mm > scene.eye_mm(gun.body) + GRAZE_MM
+
+
+def field_of_fire(scene: Scene, gun: Gun) -> Polygon | None:
+    """The wedge that a gun faces, reaching beyond any table; None if it fires all round."""
+    half_deg = scene.rulings.facing_deg
+    if gun.heading_deg is None or half_deg >= 180:
+        return None
+    centre = scene.settle(gun.body).pose.spot
+    headings = [gun.heading_deg + share * half_deg for share in (-1, -0.5, 0, 0.5, 1)]
+    return Polygon([centre, *(towards(centre, heading, 5 * MAX_TABLE_MM) for heading in headings)])
+
+
+def blast_centre(scene: Scene, shooter: Body, target: Body) -> Pose:
+    """A figure's feet, or the point of a hull that is nearest the gun."""
+    target = scene.settle(target)
+    x_mm, y_mm = nearest_spot(target.outline, Point(shooter.pose.spot))
+    return Pose(x_mm=x_mm, y_mm=y_mm, z_mm=target.pose.z_mm)
+
+
+def blast_area(scene: Scene, centre: Pose) -> BaseGeometry:
+    return around(Point(centre.spot), scene.rulings.blast_across_mm / 2)
+
+
+def in_blast(scene: Scene, centre: Pose, bodies: Iterable[Body]) -> list[str]:
+    """The names of those that a blast reaches."""
+    return [body.name for body in bodies if _is_blasted(scene, centre, scene.settle(body))]
+
+
+def _is_blasted(scene: Scene, centre: Pose, body: Body) -> bool:
+    rulings, point = scene.rulings, Point(centre.spot)
+    if abs(body.pose.z_mm - centre.z_mm) > rulings.blast_height_mm + GRAZE_MM:
+        return False
+    if body.outline.distance(point) > rulings.blast_across_mm / 2 + _radius_mm(scene, body) + GRAZE_MM:
+        return False
+    if not rulings.walls_shield_blast:
+        return True
+    start = (*centre.spot, centre.z_mm + rulings.blast_line_mm)
+    end = (*nearest_spot(body.outline, point), body.pose.z_mm + rulings.blast_line_mm)
+    return not any(stops(wall, start, end) for wall in scene.walls.near(flat_line(start, end)))
+
+
+def _radius_mm(scene: Scene, body: Body) -> float:
+    return 0.0 if body.hull_mm else scene.rulings.figure_radius_mm
