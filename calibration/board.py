@@ -9,11 +9,15 @@ from scipy import ndimage
 
 from calibration import cells
 from calibration.camera import Floats, Image
-from calibration.cells import Looks, Mask
+from calibration.cells import Mask
 from calibration.lattice import BLOCK, Grid
 
 MARGIN_BLOCKS = 4
 LEAST_PATCH = 36  # studs; less may be a spare plate that happens to lie in line
+LEAST_ISLAND = 200
+PLATE_STUDS = 16  # baseplates' sides are multiples of this, which tells how much a wall on the edge hides
+THICKEST_WALL = 3
+OTHER_COLOUR = 40  # a distance between two BGR values
 LEAST_NOTCH = 12  # studs along each side of a gap in the board
 
 
@@ -28,35 +32,53 @@ def find_board(relief: Image, colour: Image, grid: Grid) -> shapely.Polygon | No
     pixels = project(cells.square_of(np.arange(count[0]), np.arange(count[1])) + first)
     visible = ((pixels >= 0) & (pixels < grid.lattice.size_px)).all(-1)
 
-    studded = _studded(_likeness(looks, expected))
+    along_x, along_y = (cells.likeness(looks, expected, waves) for waves in (cells.ALONG_X, cells.ALONG_Y))
+    studded = _studded(along_x, along_y)
     if not studded.any():
         return None
-    bottom, top = _span(looks, expected, studded, visible, cells.WAVES[:, 0] != 0)
-    turned = (part.swapaxes(0, 1) for part in (looks, expected, studded, visible))
-    left, right = _span(*turned, cells.WAVES[:, 1] != 0)  # type: ignore[call-arg]
+    tints = cv2.resize(cells.flatten(colour, project, first, count, 4), count, interpolation=cv2.INTER_AREA)
+    # An edge of the board is a strong wave across itself, so each pair is judged by the waves along it.
+    bottom, top = _span(along_x, studded, visible, tints)
+    left, right = _span(along_y.T, studded.T, visible.T, tints.swapaxes(0, 1))
     inside = np.zeros_like(studded)
     inside[bottom:top, left:right] = True
-
-    tints = cv2.resize(cells.flatten(colour, project, first, count, 4), count, interpolation=cv2.INTER_AREA)
     board = _polygon_of(inside & ~_notches(inside, studded, visible, tints))
     return board and shapely.transform(board, lambda corners: corners + first - 0.5)
 
 
-def _likeness(looks: Looks, expected: Looks) -> Floats:
-    return np.asarray((cells.unit(looks) * cells.unit(expected).conj()).real.sum(-1))
-
-
-def _studded(likeness: Floats) -> Mask:
-    clear = ndimage.binary_opening(ndimage.uniform_filter(likeness, 3) > 0.28, np.ones((3, 3)))
+def _studded(along_x: Floats, along_y: Floats) -> Mask:
+    likeness = np.minimum(ndimage.uniform_filter(along_x, 3), ndimage.uniform_filter(along_y, 3))
+    clear = ndimage.binary_opening(likeness > 0.25, np.ones((3, 3)))
     labels, _ = ndimage.label(clear)
-    return np.asarray(clear & (np.bincount(labels.ravel()) >= LEAST_PATCH)[labels])
+    sizes = np.bincount(labels.ravel(), clear.ravel())
+    clear = (sizes >= LEAST_PATCH)[labels]
+    # Walls cut the board into patches, but a small one well apart from the rest is not the board.
+    groups, _ = ndimage.label(ndimage.maximum_filter(clear, 7))
+    sizes = np.bincount(groups.ravel(), clear.ravel())
+    return np.asarray(clear & (sizes >= min(sizes.max(), LEAST_ISLAND))[groups])
 
 
-def _span(looks: Looks, expected: Looks, studded: Mask, visible: Mask, waves: Mask) -> tuple[int, int]:
-    """The board's first row, and one past its last. `waves` are those that its own edge does not excite."""
-    likeness = _likeness(looks[..., waves], expected[..., waves])
-    first = _first_row(likeness, studded, visible)
-    return first, len(studded) - _first_row(likeness[::-1], studded[::-1], visible[::-1])
+def _span(likeness: Floats, studded: Mask, visible: Mask, tints: Image) -> tuple[int, int]:
+    """The board's first row, and one past its last."""
+    ends, hidden = [], []
+    for way in (slice(None), slice(None, None, -1)):
+        ends.append(_first_row(likeness[way], studded[way], visible[way]))
+        hidden.append(_is_walled(ends[-1], studded[way], visible[way], tints[way]))
+    missing = -(len(studded) - sum(ends)) % PLATE_STUDS
+    if 0 < missing <= THICKEST_WALL * sum(hidden):
+        before = missing * hidden[0] // sum(hidden)
+        ends = [ends[0] - before, ends[1] - (missing - before)]
+    return max(ends[0], 0), len(studded) - ends[1]
+
+
+def _is_walled(row: int, studded: Mask, visible: Mask, tints: Image) -> bool:
+    """Whether something other than the table lies just beyond most of this edge."""
+    if row < 2:
+        return False
+    columns = studded[row : row + 3].any(0) & visible[row - 2]
+    far_rows = np.maximum(row - 12, visible[:, columns].argmax(0) + 1)
+    near, far = tints[row - 2, columns].astype(float), tints[far_rows, np.flatnonzero(columns)]
+    return bool(columns.any() and np.median(np.linalg.norm(near - far, axis=1)) > OTHER_COLOUR)
 
 
 def _first_row(likeness: Floats, studded: Mask, visible: Mask) -> int:
@@ -81,7 +103,7 @@ def _notches(inside: Mask, studded: Mask, visible: Mask, tints: Image) -> Mask:
         if not beside.any() or not (gap & visible).any():
             continue
         apart = np.linalg.norm(tints[beside & visible] - np.median(tints[gap & visible], 0), axis=1)
-        if len(apart) == 0 or np.percentile(apart, 20) < 40:
+        if len(apart) == 0 or np.percentile(apart, 20) < OTHER_COLOUR:
             notches |= gap
     return notches
 

@@ -24,6 +24,9 @@ SHIFTS = 16  # tried across a cell
 WAVES = np.array([(x, y) for y in range(4) for x in range(-3, 4) if (y, x) > (0, 0) and x * x + y * y <= 13])
 
 
+ALONG_X, ALONG_Y = WAVES.T != 0  # the waves that vary along each axis
+
+
 def waves_at(spots: Floats) -> Looks:
     """Multiplying a look by this moves what lay at `spots`, (..., 2) studs, to the cell's centre."""
     return np.exp(2j * np.pi * (spots @ WAVES.T)).astype(np.complex64)
@@ -70,6 +73,19 @@ def looks_of(flat: Image, samples: int = SAMPLES) -> Looks:
 
 def unit(looks: Looks) -> Looks:
     return np.asarray(looks / (np.linalg.norm(looks, axis=-1, keepdims=True) + 1e-6), np.complex64)
+
+
+def likeness(looks: Looks, expected: Looks, waves: Mask) -> Floats:
+    """The correlation, from -1 to 1, in the chosen waves."""
+    return np.asarray((unit(looks[..., waves]) * unit(expected[..., waves]).conj()).real.sum(-1))
+
+
+def repetition(looks: Looks, side: int) -> Floats:
+    """From 0 to 1, how alike the cells of each block are. Wood grain repeats along one axis at most."""
+    each_way = [
+        np.linalg.norm(pooled(unit(looks[..., waves]), side), axis=-1) for waves in (ALONG_X, ALONG_Y)
+    ]
+    return np.asarray(np.minimum(*each_way))
 
 
 def pooled(looks: Looks, side: int) -> Looks:

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration import fit
+from calibration import advice, fit
 from calibration.camera import Floats
 from calibration.result import Calibration, CalibrationError
 
 SIDE_MM = (50.0, 10_000.0)
 TAP_PX = 1.0  # how well a corner is tapped in a 1080p picture
+BEND_DOUBT = 0.01
+UNSEEN_BEND = 0.0015  # of the diagonal: an allowance for a mild lens's bend, which four corners cannot show
+MISFIT = 0.02  # of the diagonal
 CURE = "give the table's four corners clockwise from the top left"
 
 
@@ -31,11 +34,32 @@ def calibrate_from_corners(
         )
     points = np.array([(0, depth, 0), (width, depth, 0), (width, 0, 0), (0, 0, 0)])
     noise_px = TAP_PX * max(size_px) / 1920
-    camera = fit.fit_camera(size_px, points, pixels, noise_px, camera_height_mm, bend_doubt=0.01)
+    evidence = fit.Evidence(size_px, points, pixels, noise_px, BEND_DOUBT)
+    camera = fit.fit_camera(evidence, camera_height_mm, fit.TAPE_DOUBT, fit.CENTRE_DOUBT)
+    diagonal_mm = float(np.hypot(width, depth))
+    miss_mm = float(fit.misses_mm(camera, points, pixels).max())
+    if not miss_mm < MISFIT * diagonal_mm or advice.tilt_deg(camera) > advice.STEEPEST_DEG:
+        raise CalibrationError(
+            f"The corners don't fit a {width:g} × {depth:g} mm table seen from a height of "
+            f"{camera_height_mm:g} mm: check all three, and give the top side's length first."
+        )
+    notes = advice.about_camera(camera, camera_height_mm)
+    if miss_mm > MISFIT / 5 * diagonal_mm:
+        notes += (
+            f"The corners are {miss_mm:.0f} mm out: tap them again, and check the size and the height.",
+        )
     stud_px = fit.stud_px_at(camera, points.mean(0)[:2])
-    error_mm = float(np.hypot(fit.misses_mm(camera, points, pixels).max(), noise_px * 8 / stud_px))
+    error_mm = float(np.hypot(miss_mm, UNSEEN_BEND * diagonal_mm))
     outline = ((0.0, 0.0), (width, 0.0), (width, depth), (0.0, depth))
-    return Calibration(camera, (width, depth), outline, False, stud_px, error_mm)
+    return Calibration(
+        camera,
+        (width, depth),
+        outline,
+        False,
+        stud_px,
+        error_mm,
+        notes + advice.about_scale(stud_px, size_px),
+    )
 
 
 def _checked_corners(size_px: tuple[int, int], corners_px: Sequence[Sequence[float]]) -> Floats:

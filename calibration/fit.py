@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.camera import STUD_MM, Camera, Floats
 from calibration.result import CalibrationError
 from calibration.solve import solve
 
 HEIGHT_MM = (100.0, 5000.0)
+LOOSENESS = 2.0  # how far a plate may be out of line, in standard errors of one point
 TAPE_DOUBT = 0.01  # of a height measured with a tape
 CENTRE_DOUBT = 0.003  # of the picture's diagonal: how far a lens sits from the sensor's middle
 
@@ -25,18 +27,33 @@ def check_height(camera_height_mm: float) -> None:
         )
 
 
-def fit_camera(
-    size_px: tuple[int, int],
-    points_mm: Floats,
-    pixels: Floats,
-    noise_px: float,
-    height_mm: float,
-    *,
-    height_doubt: float = TAPE_DOUBT,
-    centre_doubt: float = CENTRE_DOUBT,
-    bend_doubt: float = 0.15,
-) -> Camera:
-    """From (n, 3) points on one level. Seen from straight above, only the height fixes the focal length."""
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Points on one level, and where a picture shows them."""
+
+    size_px: tuple[int, int]
+    points_mm: Floats  # (n, 3)
+    pixels: Floats  # (n, 2)
+    noise_px: float
+    bend_doubt: float  # how far the lens may move the picture's corner, as a share of its radius
+    plates: NDArray[np.intp] | None = None  # (n,) points with one number may be out of line together
+
+
+def fit_trusting(evidence: Evidence, height_mm: float, slack_mm: float) -> Camera:
+    """Believe the height, and that the picture is uncropped, unless doubting them fits `slack_mm` better."""
+    cameras: list[Camera] = []
+    errors = []
+    for height_doubt, centre_doubt in ((TAPE_DOUBT, CENTRE_DOUBT), (1.0, CENTRE_DOUBT), (1.0, 0.2)):
+        cameras.append(fit_camera(evidence, height_mm, height_doubt, centre_doubt))
+        errors.append(np.percentile(misses_mm(cameras[-1], evidence.points_mm, evidence.pixels), 75))
+        if errors[-1] < slack_mm:
+            break
+    return cameras[int(np.argmax(np.array(errors) < np.hypot(np.nanmin(errors), slack_mm)))]
+
+
+def fit_camera(evidence: Evidence, height_mm: float, height_doubt: float, centre_doubt: float) -> Camera:
+    """Seen from straight above, only the height fixes the focal length."""
+    size_px, points_mm, pixels = evidence.size_px, evidence.points_mm, evidence.pixels
     start = _first_guess(size_px, points_mm, pixels, height_mm)
     diagonal = float(np.hypot(*size_px))
     target = points_mm.mean(0)
@@ -54,14 +71,24 @@ def fit_camera(
         return Camera(size_px, focal, (x, y), bend, rotation, target - rotation.T @ ahead)
 
     def misses(terms: Floats) -> Floats:
-        return (camera_of(terms).pixel_from_table(points_mm) - pixels) / noise_px
+        apart = (camera_of(terms).pixel_from_table(points_mm) - pixels) / evidence.noise_px
+        return apart if evidence.plates is None else _loosened(apart, evidence.plates)
 
     def doubts(terms: Floats) -> Floats:
-        height = camera_of(terms).position_mm[2] / height_mm - 1
-        lens = terms[7:] / (bend_doubt, bend_doubt / 5, centre_doubt, centre_doubt)
+        height = np.log(abs(camera_of(terms).position_mm[2]) / height_mm)
+        lens = terms[7:] / (evidence.bend_doubt, evidence.bend_doubt / 5, centre_doubt, centre_doubt)
         return np.r_[height / height_doubt, lens]
 
     return camera_of(solve(misses, doubts, np.zeros(11), np.full(11, 0.1)))
+
+
+def _loosened(misses: Floats, plates: NDArray[np.intp]) -> Floats:
+    """Most of what a plate's points miss by together is forgiven, or a loose plate would look like tilt."""
+    weights = 1 / (1 + (misses**2).sum(1) / 16)
+    totals = np.column_stack([np.bincount(plates, weights * part) for part in misses.T])
+    counts = np.bincount(plates, weights)[:, None] + 1e-9
+    forgiven = 1 - 1 / np.sqrt(1 + counts * LOOSENESS**2)
+    return np.asarray(misses - (forgiven * totals / counts)[plates])
 
 
 def _first_guess(size_px: tuple[int, int], points_mm: Floats, pixels: Floats, height_mm: float) -> Camera:

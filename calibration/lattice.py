@@ -12,11 +12,13 @@ from calibration.camera import Floats, Image
 from calibration.cells import Looks, Mask
 from calibration.seeds import Seed
 from calibration.solve import solve
+from calibration.stud_look import stud_tops
 
 BLOCK = 4  # studs along the side of a block, which is measured as one
 MOST_BLOCKS = 130  # from the seed, each way
 MOST_ROUNDS = 16
 ALIKE = 0.6
+REPEATS = 0.38  # noise alone gives 1 / BLOCK
 NEAR_STUDS = 0.17
 
 
@@ -54,7 +56,8 @@ class Grid:
     lattice: Lattice
     centres: Floats  # (rows, columns, 2) studs
     looks: Looks  # (rows, columns, waves)
-    studded: Mask  # (rows, columns)
+    repeats: Mask  # (rows, columns): the block's cells are like one another
+    studded: Mask  # (rows, columns): and they lie on the lattice
 
 
 def grow(relief: Image, seed: Seed) -> Grid | None:
@@ -70,7 +73,7 @@ def grow(relief: Image, seed: Seed) -> Grid | None:
         if number == 0:
             expected[:] = cells.unit(grid.looks[0, 0])
         shifts, alike = cells.match(grid.looks[near], expected[near])
-        usable = (alike > ALIKE) & (np.linalg.norm(grid.looks[near], axis=-1) > _least_strength(grid))
+        usable = (alike > ALIKE) & grid.repeats[near]
         if usable.sum() < 3:
             return None
         studs = grid.centres[near][usable]
@@ -86,9 +89,19 @@ def grow(relief: Image, seed: Seed) -> Grid | None:
     return _survey(relief, lattice, blocks, 0)[0]
 
 
-def _least_strength(grid: Grid) -> float:
-    """Cells that do not repeat cancel out in their block's mean."""
-    return 0.4 * float(np.median(np.linalg.norm(grid.looks[grid.studded], axis=-1)))
+def centred(relief: Image, grid: Grid, pitch_px: float) -> Grid:
+    """The lattice moved from the studs' shading, which it grew on, to the middles of their tops."""
+    studs = grid.centres[grid.studded]
+    shifts, _ = stud_tops(grid.looks[grid.studded])
+    phase = np.angle(np.exp(2j * np.pi * shifts).mean(0)) / (2 * np.pi)
+    shifts = (shifts - phase + 0.5) % 1 - 0.5 + phase
+    terms = grid.lattice.terms.copy()
+    terms[4:6] += terms[:4].reshape(2, 2) @ phase
+    terms[:8] /= 1 + terms[6:8] @ phase
+    lattice = _fit(
+        replace(grid.lattice, terms=terms), studs, grid.lattice.unchecked(studs + shifts), pitch_px
+    )
+    return _survey(relief, lattice, (studs // BLOCK).astype(int), 0)[0]
 
 
 def _lattice_at(seed: Seed, size_px: tuple[int, int]) -> Lattice:
@@ -110,7 +123,9 @@ def _survey(relief: Image, lattice: Lattice, blocks: Image, reach: int) -> tuple
     studded = np.zeros((down, across), bool)
     studded[tuple((blocks - first).T[::-1])] = True
     centres = (cells.square_of(np.arange(across), np.arange(down)) + first) * BLOCK + (BLOCK - 1) / 2
-    return Grid(lattice, centres, cells.pooled(cells.looks_of(flat), BLOCK), studded), first
+    looks = cells.looks_of(flat)
+    repeats = cells.repetition(looks, BLOCK) > REPEATS
+    return Grid(lattice, centres, cells.pooled(looks, BLOCK), repeats, studded), first
 
 
 def _fit(start: Lattice, studs: Floats, pixels: Floats, pitch_px: float) -> Lattice:

@@ -2,52 +2,151 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 import shapely
 
-from calibration import cells, fit
+from calibration import advice, cells, fit, stud_look
 from calibration.board import find_board
-from calibration.camera import STUD_MM, Image
-from calibration.lattice import grow
+from calibration.camera import STUD_MM, Camera, Floats, Image
+from calibration.lattice import BLOCK, Grid, centred, grow
 from calibration.result import Calibration, CalibrationError
 from calibration.seeds import Seed, find_seeds
-from calibration.stud_look import HEIGHT_MM, stud_tops
+
+MOST_PIXELS = 3840 * 2160
+MOST_TRIES = 8
+LEAST_BLOCKS, LEAST_SIDE_STUDS, LEAST_STUDS = 5, 8, 120
+ODDEST = 1
+SHADING_MM = 0.5  # an allowance for the light's pull on all the studs at once, which no fit can show
+WORST_MM = 2.0
+NO_STUDS = (
+    "No baseplate's studs show in the picture: aim the camera straight down at the baseplates, in focus and "
+    "in good light, or give a bare table's four corners and size."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Baseplates:
+    """What was found, in a copy of the picture where studs are a handy size."""
+
+    picture: Image
+    pitch_px: float
+    grid: Grid
+    board: shapely.Polygon  # in the lattice's studs
+    studs: Floats  # (n, 2) the middles of the blocks that were measured
+    pixels: Floats  # (n, 2) where their tops are
 
 
 def calibrate_from_studs(image: Image, camera_height_mm: float) -> Calibration:
     fit.check_height(camera_height_mm)
-    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-    seeds = find_seeds(grey)
-    refusal = CalibrationError("No baseplate's studs show: aim at the baseplates, or give four corners.")
-    if not seeds:
-        raise refusal
-    seed = seeds[0]
-    scale = min(1, 15 / seed.pitch_px)
-    small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    relief = cells.relief_of(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), seed.pitch_px * scale)
-    grid = grow(relief, Seed(seed.at_px * scale, seed.steps_px * scale, seed.score))
-    if grid is None or grid.studded.sum() < 10:
-        raise refusal
-    shifts, _ = stud_tops(grid.looks[grid.studded])
-    phase = np.angle(np.exp(2j * np.pi * shifts).mean(0)) / (2 * np.pi)
-    shifts = (shifts - phase + 0.5) % 1 - 0.5 + phase
-    pixels = grid.lattice.unchecked(grid.centres[grid.studded] + shifts)
-    lattice = grid.lattice
-    terms = lattice.terms.copy()
-    terms[4:6] += terms[:4].reshape(2, 2) @ phase
-    terms[:8] /= 1 + terms[6:8] @ phase
-    board = find_board(relief, small, replace(grid, lattice=replace(lattice, terms=terms)))
-    if board is None:
-        raise refusal
-    board_mm = shapely.transform(board, lambda studs: (studs - board.bounds[:2]) * STUD_MM)
-    spots = (grid.centres[grid.studded] - board.bounds[:2]) * STUD_MM
-    points = np.column_stack([spots, np.full(len(spots), HEIGHT_MM)])
-    camera = fit.fit_camera(lattice.size_px, points, pixels, seed.pitch_px * scale * 0.06, camera_height_mm)
-    error = float(np.median(fit.misses_mm(camera, points, pixels)))
+    plates = _find_baseplates(cells.shrunk(image, np.sqrt(MOST_PIXELS / max(1, image[..., 0].size))))
+    origin = np.array(plates.board.bounds[:2])
+    points = fit.on_level((plates.studs - origin) * STUD_MM, stud_look.HEIGHT_MM)
+    squares = np.unique((plates.studs - origin) // 16, axis=0, return_inverse=True)[1].ravel()
+    size_px = plates.grid.lattice.size_px
+    evidence = fit.Evidence(size_px, points, plates.pixels, 0.025 * plates.pitch_px, 0.15, squares)
+    camera = fit.fit_trusting(evidence, camera_height_mm, slack_mm=0.4)
+    miss_mm = float(np.percentile(fit.misses_mm(camera, points, plates.pixels), 75))
+    if not miss_mm < WORST_MM or advice.tilt_deg(camera) > advice.STEEPEST_DEG:
+        raise CalibrationError(
+            "The studs are seen too much from the side, or don't form a flat square grid: "
+            "hang the camera over the middle of the baseplates, looking down."
+        )
+
+    board = shapely.transform(plates.board, lambda studs: (studs - origin) * STUD_MM)
+    outline = _in_view(board, camera)
     camera = fit.resized(camera, (image.shape[1], image.shape[0]))
-    size = board_mm.bounds[2:]
-    outline = tuple((x, y) for x, y in board_mm.exterior.coords[:-1])
-    return Calibration(camera, size, outline, True, fit.stud_px_at(camera, np.array(size) / 2), error)
+    size_mm = board.bounds[2:]
+    stud_px = fit.stud_px_at(camera, np.array(size_mm) / 2)
+    if stud_px < advice.SMALLEST_PX:
+        raise CalibrationError(*advice.about_scale(stud_px, camera.size_px))
+    error_mm = float(np.hypot(miss_mm, SHADING_MM))
+    studded_share = len(points) * (BLOCK * STUD_MM) ** 2 / outline.area
+    notes = (
+        *advice.about_camera(camera, camera_height_mm),
+        *advice.about_scale(stud_px, camera.size_px),
+        *advice.about_light(_colours_on(outline, camera, image)),
+        *advice.about_board(_is_cut_off(outline, camera), studded_share, error_mm),
+    )
+    corners = tuple((x, y) for x, y in shapely.orient_polygons(outline).exterior.coords[:-1])
+    return Calibration(camera, size_mm, corners, True, stud_px, error_mm, notes)
+
+
+def _find_baseplates(image: Image) -> Baseplates:
+    """The widest field of studs. The first seed is nearly always on it, but may be on a roof or a cloth."""
+    seeds = find_seeds(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
+    found: list[Baseplates] = []
+    for _ in range(MOST_TRIES):
+        if not seeds:
+            break
+        seed, *seeds = seeds
+        plates = _baseplates_at(image, seed)
+        if plates is None:
+            seeds.sort(key=lambda other: _akin(other, seed))  # other patterns get their turn first
+            continue
+        found.append(plates)
+        covered = shapely.MultiPoint(plates.pixels * image.shape[1] / plates.picture.shape[1]).convex_hull
+        covered = covered.buffer(6 * seed.pitch_px)
+        seeds = [other for other in seeds if not shapely.contains_xy(covered, *other.at_px)]
+        if len(seeds) < len(plates.studs) / 10:
+            break
+    if not found:
+        raise CalibrationError(NO_STUDS)
+    return max(found, key=lambda plates: len(plates.studs))
+
+
+def _akin(one: Seed, other: Seed) -> bool:
+    near = np.linalg.norm(one.at_px - other.at_px) < 25 * one.pitch_px
+    return bool(near and abs(np.log(one.pitch_px / other.pitch_px)) < 0.1)
+
+
+def _baseplates_at(image: Image, seed: Seed) -> Baseplates | None:
+    picture = cells.shrunk(image, cells.WORKING_PITCH_PX / seed.pitch_px)
+    scale = picture.shape[1] / image.shape[1]
+    seed = replace(seed, at_px=seed.at_px * scale, steps_px=seed.steps_px * scale)
+    relief = cells.relief_of(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), seed.pitch_px)
+    grid = grow(relief, seed)
+    if grid is None or grid.studded.sum() < LEAST_BLOCKS:
+        return None
+    grid = centred(relief, grid, seed.pitch_px)
+    studs = grid.centres[grid.studded]
+    shifts, oddness = stud_look.stud_tops(grid.looks[grid.studded])
+    board = find_board(relief, picture, grid) if np.median(oddness) < ODDEST else None
+    if board is None or board.area < LEAST_STUDS or min(np.ptp(board.exterior.xy, 1)) < LEAST_SIDE_STUDS:
+        return None
+    sound = shapely.contains_xy(board, *studs.T) & (np.hypot(*shifts.T) < 0.2)
+    if (
+        sound.sum() < max(LEAST_BLOCKS, len(studs) / 2)
+        or np.linalg.matrix_rank(studs[sound] - studs[sound][0]) < 2
+    ):
+        return None
+    return Baseplates(
+        picture, seed.pitch_px, grid, board, studs[sound], grid.lattice.unchecked(studs + shifts)[sound]
+    )
+
+
+def _in_view(board: shapely.Polygon, camera: Camera) -> shapely.Polygon:
+    """The part of the board that is in the picture."""
+    rim = shapely.get_coordinates(board.segmentize(STUD_MM))
+    pixels = camera.pixel_from_table(fit.on_level(rim, 0))
+    frame = shapely.box(0, 0, camera.size_px[0] - 1, camera.size_px[1] - 1)
+    if shapely.contains_xy(frame, *pixels.T).all():
+        return board
+    seen = shapely.Polygon(pixels).buffer(0).intersection(frame).segmentize(20)
+    seen = shapely.transform(seen, camera.table_from_pixel).buffer(0.01).intersection(board)
+    return shapely.Polygon(max(shapely.get_parts(seen), key=shapely.area).simplify(0.5).exterior)
+
+
+def _is_cut_off(outline: shapely.Polygon, camera: Camera) -> bool:
+    pixels = camera.pixel_from_table(fit.on_level(shapely.get_coordinates(outline), 0))
+    margin = 0.002 * max(camera.size_px)
+    return bool((pixels < margin).any() or (pixels > np.array(camera.size_px) - margin).any())
+
+
+def _colours_on(outline: shapely.Polygon, camera: Camera, image: Image) -> Image:
+    spots = cells.square_of(np.linspace(0, 1, 60)).reshape(-1, 2) * outline.bounds[2:]
+    pixels = camera.pixel_from_table(fit.on_level(spots[shapely.contains_xy(outline, *spots.T)], 0))
+    columns, rows = np.clip(pixels, 0, np.array(camera.size_px) - 1).astype(int).T
+    return np.asarray(image[rows, columns])

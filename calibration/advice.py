@@ -1,0 +1,67 @@
+"""What to tell the player about a picture that calibrates, but could be better."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from calibration.camera import Camera, Image
+from calibration.result import CalibrationError
+
+STEEP_DEG, STEEPEST_DEG = 35.0, 55.0
+SMALL_PX, SMALLEST_PX = 8.5, 5.5
+USUAL_VIEW_DEG, WIDEST_VIEW_DEG = (20.0, 125.0), 157.0  # from corner to corner
+MEASURE = "measure straight down from the lens to the table, and check the unit"
+
+
+def tilt_deg(camera: Camera) -> float:
+    return float(np.degrees(np.arccos(np.clip(-camera.camera_from_table[2, 2], -1, 1))))
+
+
+def about_camera(camera: Camera, told_height_mm: float) -> tuple[str, ...]:
+    """Raises where no lens could give this picture from that height."""
+    view_deg = 2 * np.degrees(np.arctan(np.hypot(*camera.size_px) / 2 / camera.focal_px))
+    height_mm, told = camera.position_mm[2], f"camera height of {told_height_mm:g} mm"
+    if view_deg > WIDEST_VIEW_DEG:
+        raise CalibrationError(f"No lens sees this many studs from a {told}: {MEASURE}.")
+    notes = []
+    if abs(np.log(height_mm / told_height_mm)) > 0.1:
+        notes.append(f"The perspective shows about {round(height_mm, -1):g} mm, not a {told}: {MEASURE}.")
+    elif not USUAL_VIEW_DEG[0] < view_deg < USUAL_VIEW_DEG[1]:
+        notes.append(f"A {told} would mean an unusual {view_deg:.0f}° lens: {MEASURE}.")
+    if tilt_deg(camera) > STEEP_DEG:
+        notes.append(
+            f"The camera is tilted {tilt_deg(camera):.0f}°, so walls hide a lot: hang it over the middle."
+        )
+    return tuple(notes)
+
+
+def about_scale(stud_px: float, size_px: tuple[int, int]) -> tuple[str, ...]:
+    if stud_px >= SMALL_PX:
+        return ()
+    finer = "1080p" if max(size_px) < 1920 else "a higher resolution"
+    return (f"The studs are {stud_px:.0f} px apart: lower the camera or use {finer}.",)
+
+
+def about_light(board_colours: Image) -> tuple[str, ...]:
+    """From (n, 3) pixels spread over the board."""
+    if np.median(board_colours.max(1)) < 45:
+        return ("The table is dark, so colours may be misread: turn on more light.",)
+    bleached = float((board_colours.min(1) >= 245).mean())
+    if bleached > 0.04:
+        return (f"Glare bleaches {bleached:.0%} of the board: move the lamp to one side, or soften it.",)
+    return ()
+
+
+def about_board(cut_off: bool, studded_share: float, error_mm: float) -> tuple[str, ...]:
+    notes = []
+    if cut_off:
+        notes.append("The board runs out of the picture: raise or turn the camera to play on all of it.")
+    if studded_share < 0.4:
+        notes.append(
+            f"Studs show on only {studded_share:.0%} of the board: check the focus, and light it from one side."
+        )
+    if error_mm > 1.3:
+        notes.append(
+            f"The studs are {error_mm:.1f} mm out of line: lay the baseplates flat and push them together."
+        )
+    return tuple(notes)
