@@ -6,6 +6,7 @@ import cmath
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import shapely
 from shapely import Point, Polygon
@@ -55,6 +56,16 @@ class Level:
     top: Polygon
     height_mm: float
 
+    @cached_property
+    def _bounds(self) -> tuple[float, float, float, float]:
+        return self.top.bounds
+
+    def is_near(self, spot: complex, within_mm: float) -> bool:
+        x0, y0, x1, y1 = self._bounds
+        if max(x0 - spot.real, spot.real - x1, y0 - spot.imag, spot.imag - y1) > within_mm:
+            return False
+        return bool(self.top.distance(Point(spot.real, spot.imag)) <= within_mm)
+
 
 def wall_levels(walls: Iterable[Wall]) -> list[Level]:
     return [Level(Polygon(wall.footprint_mm, wall.holes_mm), wall.height_mm) for wall in walls]
@@ -90,8 +101,7 @@ def standing_height(badge: Badge, mount: Mount, camera: Camera, levels: Sequence
 
     ground = badge.feet(camera, mount, 0.0)
     slant = abs(badge.spot - complex(*camera.position_mm[:2])) / (camera.position_mm[2] - PLANE_MM)
-    point = Point(ground.real, ground.imag)
-    near = [level for level in levels if level.top.distance(point) < slant * level.height_mm + STUD_MM]
+    near = [level for level in levels if level.is_near(ground, slant * level.height_mm + STUD_MM)]
     best = min([None, *near], key=cost)
     return best.height_mm if best else 0.0
 
@@ -101,13 +111,13 @@ def looks_like_scenery(badge: Badge, z_mm: float, calibration: Calibration, leve
     camera = calibration.camera
     lying_mm = [PLATE_MM, 2 * PLATE_MM, BRICK_MM]
     for level in levels:
-        spot = badge.over(camera, level.height_mm)
-        if level.top.distance(Point(spot.real, spot.imag)) < STUD_MM / 2:
+        if level.is_near(badge.over(camera, level.height_mm), STUD_MM / 2):
             lying_mm += [level.height_mm, level.height_mm + PLATE_MM]
     misfit = badge.size_misfit(camera, z_mm)
+    loose = 8.0 if calibration.studded else 1.0
     for low_mm in lying_mm:
         on_studs = calibration.studded and _on_studs(badge, camera, low_mm)
-        allowance = 9.0 - 7.0 * on_studs - 8.0 * (not badge.bounded) - 8.0 * (on_studs and not badge.bounded)
+        allowance = (2.0 if on_studs else 10.0) if badge.bounded else (-20.0 if on_studs else loose)
         if badge.size_misfit(camera, low_mm) + allowance < misfit:
             return True
     return False

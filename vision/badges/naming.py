@@ -21,7 +21,7 @@ WORST_COST = 26.0
 WORST_STRANGER_COST = 16.0
 ROSTER_FAVOUR = 5.0  # how much worse a roster's badge may fit than one that nobody has built
 MARGIN = 3.0  # by which the best reading must beat the next
-RIM_CONTRAST = 0.14
+APARTNESS = 0.07
 
 
 def shape_costs(shapes: Shapes) -> Floats:
@@ -34,6 +34,7 @@ def shape_costs(shapes: Shapes) -> Floats:
         + np.maximum(0.3 - rims[:, 2], 0) / 0.025
         + np.maximum(0.35 - rims[:, 3], 0) / 0.025
         + np.maximum(shapes.size_error - 0.022, 0) / 0.003
+        + (shapes.apartness < APARTNESS).sum(-1) * 2.0
     )
     return costs
 
@@ -61,7 +62,7 @@ def surprise(codes: Collection[str]) -> Floats:
 def name(shapes: Shapes, costs: Floats, codes: Collection[str]) -> tuple[list[Badge], list[Badge]]:
     """The badges that are sure, and those that are not. Each is turned to read as the roster has it."""
     expected = costs + surprise(codes)
-    two_best: NDArray[np.intp] = np.argsort(expected, axis=1)[:, :2]
+    two_best: NDArray[np.intp] = np.argpartition(expected, 1, axis=1)[:, :2]
     sure: list[Badge] = []
     unsure: list[Badge] = []
     for row, shape_cost in enumerate(shape_costs(shapes)):
@@ -72,7 +73,7 @@ def name(shapes: Shapes, costs: Floats, codes: Collection[str]) -> tuple[list[Ba
         readings = turns(CODES[best])
         code = next((reading for reading in readings if reading in codes), min(readings))
         heading = shapes.angle[row] - readings.index(code) * math.pi / 2
-        bounded = bool(shapes.rim_contrast[row].max(-1).min() > RIM_CONTRAST)
+        bounded = bool(shapes.apartness[row].min() > APARTNESS)
         size, error = float(shapes.size[row]), float(shapes.size_error[row])
         badge = Badge(code, complex(*shapes.spot_mm[row]), float(heading), size, error, bounded, cost)
         clear = expected[row, second] - expected[row, best] >= MARGIN

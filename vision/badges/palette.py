@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -41,6 +42,7 @@ CAST_COSTS = np.hypot(*(_TINTS / (0.09, 0.05)).T)
 
 HUE_SPREAD, SHADE_SPREAD = 0.045, 0.13
 HOPELESS = 22.0  # a candidate that fits worse than this is no badge, and teaches nothing
+LIGHTS_TRIED = 6
 ENOUGH_BADGES = 4
 MOST_BADGES = 24
 
@@ -54,26 +56,19 @@ class Palette:
 
     def costs(self, tiles: Floats) -> Floats:
         """(n, 4, 3) colours to (n, len(CODES)): how badly each reading fits, in its best light."""
-        misfits = _misfits(tiles, _lit(self.colours, GAINS, GLARES))
-        totals = misfits.min(-1).sum(1) + LIGHT_COSTS
-        likeliest = np.argsort(totals, axis=1)[:, :12]
-        a, b, c, d = np.take_along_axis(misfits, likeliest[:, None, :, None], axis=2).transpose(1, 0, 2, 3)
-        front = (a[..., None] + b[..., None, :]).reshape(*likeliest.shape, 49, 1)
-        back = (c[..., None] + d[..., None, :]).reshape(*likeliest.shape, 1, 49)
-        front += LIGHT_COSTS[likeliest][..., None, None]
-        costs: Floats = (front + back).min(1).reshape(-1, len(CODES))
-        return costs
+        return _code_costs(_misfits(tiles, _lit(self.colours, GAINS, GLARES)))
 
     def refined(self, tiles: Floats, surprise: Floats) -> Palette:
         """Moved towards the (n, 4, 3) tiles of the badges that it can read."""
         colours = self.colours
         rows = np.arange(len(tiles))
-        for _ in range(3):
-            costs = Palette(colours).costs(tiles)
+        for _ in range(2):
+            lit = _lit(colours, GAINS, GLARES)
+            misfits = _misfits(tiles, lit)
+            costs = _code_costs(misfits)
             best = (costs + surprise).argmin(1)
             letters = np.stack(np.unravel_index(best, (len(LETTERS),) * 4), -1)
-            lit = _lit(colours, GAINS, GLARES)
-            misfits = np.take_along_axis(_misfits(tiles, lit), letters[:, :, None, None], axis=3)[..., 0]
+            misfits = np.take_along_axis(misfits, letters[:, :, None, None], axis=3)[..., 0]
             light = (misfits.sum(1) + LIGHT_COSTS).argmin(1)
             wanted = colours[letters] + (tiles - lit[light[:, None], letters]) / GAINS[light, None, None]
             trust = LEGAL[best] * np.clip(2 - 2 * (costs[rows, best] + surprise[best]) / HOPELESS, 0, 1)
@@ -98,6 +93,18 @@ def best_start(tiles: Floats, known: Palette | None) -> Palette:
     totals = nearest.sum(1).reshape(len(tiles), len(PLAIN_LIGHTS), len(palettes)).min(1)
     costs = np.minimum(totals, HOPELESS).sum(0) + np.tile(CAST_COSTS, len(starts))
     return Palette(palettes[costs.argmin()])
+
+
+def _code_costs(misfits: Floats) -> Floats:
+    """(n, 4, lights, 7) costs of tiles to (n, len(CODES)) costs of readings."""
+    totals = reduce(np.minimum, np.moveaxis(misfits, -1, 0)).sum(1) + LIGHT_COSTS
+    likeliest = np.argsort(totals, axis=1)[:, :LIGHTS_TRIED]
+    a, b, c, d = np.take_along_axis(misfits, likeliest[:, None, :, None], axis=2).transpose(1, 0, 2, 3)
+    front = (a[..., None] + b[..., None, :]).reshape(*likeliest.shape, 49, 1)
+    back = (c[..., None] + d[..., None, :]).reshape(*likeliest.shape, 1, 49)
+    front += LIGHT_COSTS[likeliest][..., None, None]
+    costs: Floats = (front + back).min(1).reshape(-1, len(CODES))
+    return costs
 
 
 def _lit(colours: Floats, gains: Floats, glares: Floats) -> Floats:

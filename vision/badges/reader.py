@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import cmath
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -14,7 +15,7 @@ from vision.badges.feet import Badge, Level
 from vision.badges.palette import ENOUGH_BADGES, MOST_BADGES, Palette, best_start
 from vision.badges.search import PLANE_MM, Region, crop_around, find_corners, px_per_mm
 from vision.badges.shape import Shapes, measure
-from vision.codes import distance, fault, mirror, turns
+from vision.codes import fault, mirror, turns
 from vision.things import Mount, Piece, Sighting, Spot, Stranger, Wall
 
 TWIN_MARGIN = 6.0  # by which one of two like badges must beat the other
@@ -64,11 +65,12 @@ class BadgeReader:
             self._mirrored = _reads_better_mirrored(sure, codes, self._mirrored)
         if self._mirrored:
             return Reading(mirrored=True)
+        copies = Counter(min(turns(mount.code)) for mount in mounts)
         muster = _Muster(calibration, walls, sure)
         for piece in self.pieces:
             muster.units_aboard(piece, others)
         for piece in sorted(self.pieces, key=lambda piece: piece.hull_mm is None):
-            muster.look_for(piece, sum(distance(mount.code, piece.badge.code) == 0 for mount in mounts) > 1)
+            muster.look_for(piece, shared=copies[min(turns(piece.badge.code))] > 1)
         return muster.reading(self.pieces, codes, unsure)
 
     def _colours(self, shapes: Shapes, codes: set[str]) -> Palette:

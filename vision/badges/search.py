@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -13,20 +15,15 @@ from calibration.result import Calibration
 Region = tuple[float, float, float, float]  # x0, y0, x1, y1
 
 PLANE_MM = 45.0  # badges are measured as if they were this high, as hats are
-CELL_MM = 1.75
+CELL_MM = 8 / 6
 MARGIN_MM = 48.0  # a badge on a tower at the board's edge appears this far outside it
 COARSE = 8  # the camera model is worked out every so many cells, and interpolated between
-LEAST_RESPONSE = 5
-MM2_PER_CANDIDATE = 1200.0
-# Sixteen cells on a circle through the four tiles, anticlockwise from +x.
-QUARTER = [(3, 0), (3, 1), (2, 2), (1, 3)]
-RING = [
-    *QUARTER,
-    *[(-y, x) for x, y in QUARTER],
-    *[(-x, -y) for x, y in QUARTER],
-    *[(y, -x) for x, y in QUARTER],
-]
-REACH = 3
+LEAST_RESPONSE = 25
+MM2_PER_CANDIDATE = 1800.0
+TILE_CENTRES = [(3, 3), (2, 4), (0, 4), (-2, 4)]  # of one tile, in cells, as the badge turns
+REACH = 4
+CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+NOISE = 10
 # On a log scale, a badge in shadow has as much contrast as one in the light.
 LOG_LEVELS = np.round(255 * np.log1p(np.arange(256) / 40) / np.log1p(255 / 40)).astype(np.uint8)
 # BGR to shade, redness and blueness: these part orange from yellow and red better than BGR does.
@@ -55,9 +52,7 @@ class Crop:
 
     def at(self, local: Image) -> Image:
         """The colours at (rows, columns, 2) of this crop's pixels."""
-        return cv2.remap(
-            self.image, local[..., 0], local[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
-        )
+        return cv2.remap(self.image, local, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def px_per_mm(calibration: Calibration) -> float:
@@ -81,14 +76,16 @@ def find_corners(crop: Crop, calibration: Calibration, region_px: Region) -> tup
     small = crop.shrunk(round(px_per_mm(calibration) * CELL_MM / crop.factor / 1.3))
     plan = _from_above(small, calibration.camera, low, high)
     responses = _responses(plan)
-    best = np.maximum.reduce(responses)
+    best = reduce(cv2.max, responses)
     peaks = (best >= cv2.dilate(best, np.ones((3, 3), np.uint8))) & (best >= LEAST_RESPONSE)
     rows, columns = np.divmod(np.flatnonzero(peaks), best.shape[1])
     most = 16 + int(np.prod(high - low) / MM2_PER_CANDIDATE)
     strongest = np.argsort(~best[rows, columns], kind="stable")[:most]
     rows, columns = rows[strongest], columns[strongest]
     turns = np.exp(0.5j * np.pi * np.arange(4))
-    votes = sum(turn * response[rows, columns] for turn, response in zip(turns, responses, strict=True))
+    votes = sum(
+        turn * (response[rows, columns] / 50) ** 3 for turn, response in zip(turns, responses, strict=True)
+    )
     return low + (np.stack([columns, rows], -1) + REACH) * CELL_MM, np.angle(votes) / 4
 
 
@@ -115,23 +112,27 @@ def _from_above(crop: Crop, camera: Camera, low: Floats, high: Floats) -> Image:
 
 
 def _responses(plan: Image) -> list[Image]:
-    """For seams at 0°, 22°, 45° and 68°: the contrast across them, less the change within the tiles."""
+    """For seams at 0°, 22°, 45° and 68°: the contrast across them, over the roughness within the tiles."""
     height, width = (side - 2 * REACH for side in plan.shape[:2])
-    changes = []
     channels = cv2.split(cv2.transform(cv2.LUT(plan, LOG_LEVELS), OPPONENTS))
-    for index in range(len(RING)):
-        before, after = (
-            (slice(REACH + y, REACH + y + height), slice(REACH + x, REACH + x + width))
-            for x, y in (RING[index - 1], RING[(index + 1) % len(RING)])
-        )
-        shade, redness, blueness = (cv2.absdiff(channel[before], channel[after]) for channel in channels)
-        changes.append(cv2.add(cv2.add(shade, redness), blueness))
-    means = [_mean(changes[turn::4]) for turn in range(4)]
+    slopes = _total(cv2.morphologyEx(channel, cv2.MORPH_GRADIENT, CROSS) for channel in channels)
+    roughness = cv2.add(cv2.GaussianBlur(slopes, (3, 3), 0.6), np.full_like(slopes, NOISE))
+    smooth = [cv2.GaussianBlur(channel, (3, 3), 0.8) for channel in channels]
     responses = []
-    for turn in range(4):
-        across = cv2.addWeighted(np.minimum.reduce(changes[turn::4]), 0.5, means[turn], 0.56, 0)
-        responses.append(cv2.addWeighted(across, 1, means[(turn + 2) % 4], -0.7, 0))
+    for x, y in TILE_CENTRES:
+        corners = [(x, y), (-y, x), (-x, -y), (y, -x)]
+        tiles = [np.s_[REACH + y : REACH + y + height, REACH + x : REACH + x + width] for x, y in corners]
+        seams = [
+            _total(cv2.absdiff(channel[tiles[index]], channel[tiles[index - 1]]) for channel in smooth)
+            for index in range(4)
+        ]
+        across = cv2.addWeighted(reduce(cv2.min, seams), 0.5, _mean(seams), 0.5, 0)
+        responses.append(cv2.divide(across, _mean([roughness[tile] for tile in tiles]), scale=50))
     return responses
+
+
+def _total(layers: Iterable[Image]) -> Image:
+    return reduce(cv2.add, layers)
 
 
 def _mean(four: list[Image]) -> Image:

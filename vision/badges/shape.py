@@ -17,12 +17,14 @@ QUARTERS = np.array([1, -1j, -1, 1j])
 ALONG_MM = np.array([2.0, 3.2, 4.4, 5.6, 6.8])
 ACROSS_MM = np.arange(-2.5, 2.6, 0.5)
 SEAMS = QUARTERS[:, None, None] * (ALONG_MM[:, None] + 1j * ACROSS_MM)
+SEAM_SIDES = np.tile([ACROSS_MM > 1, ACROSS_MM < -1], len(ALONG_MM)).astype(np.float32)
 INSIDE_MM = np.linspace(1.8, 6.2, 4)
 TILES = QUARTERS[:, None] * (INSIDE_MM[:, None] + 1j * INSIDE_MM).ravel()
 OUTWARD_MM = np.arange(5.0, 13.1, 0.5)
 SIDEWAYS_MM = np.array([1.8, 3.2, 4.6, 6.0])
 _RIM = OUTWARD_MM[:, None] + 1j * SIDEWAYS_MM
 RIMS = QUARTERS[:, None, None, None] * np.stack([_RIM, 1j * _RIM.conj()])  # tile, side, outward, sideways
+NEIGHBOURS = TILES[:, None] + QUARTERS[:, None, None] * STUD_MM * np.array([[1], [1j], [1 + 1j]])
 RIM_NORMALS = QUARTERS[:, None] * np.array([1, 1j])
 
 
@@ -37,6 +39,7 @@ class Shapes:
     faintest_seam: Floats  # (n,) contrast
     mottle: Floats  # (n,) change within tiles over change between them
     rim_contrast: Floats  # (n, 4, 2) between each tile and what lies beyond its two outer sides
+    apartness: Floats  # (n, 4) contrast of each tile with the likest of the three studs' squares around it
     size: Floats  # (n,) 1 for a badge on the badge plane; more when nearer the lens
     size_error: Floats  # (n,)
 
@@ -49,17 +52,15 @@ class Shapes:
 
 def measure(crop: Crop, camera: Camera, spot_mm: Floats, angle: Floats) -> Shapes:
     """Settle each candidate on its seams, dropping the hopeless on the way."""
-    for worst_mm in (1.1, 0.8):
-        spot_mm, angle, crookedness_mm = _settle(_Sampler(crop, camera, spot_mm, angle))
-        spot_mm, angle = spot_mm[crookedness_mm < worst_mm], angle[crookedness_mm < worst_mm]
-    spot_mm, angle, crookedness_mm = _settle(_Sampler(crop, camera, spot_mm, angle))
-    sampler = _Sampler(crop, camera, spot_mm, angle)
-    tiles = sampler.at(TILES)
-    colours = np.median(tiles, axis=2).astype(float)
-    seams = contrast(colours, np.roll(colours, -1, axis=1))
-    spread = contrast(tiles, colours[:, :, None]).mean(-1)
-    mottle = (spread / np.maximum((seams + np.roll(seams, 1, axis=1)) / 2, 1e-3)).mean(-1)
-    rims = sampler.at(RIMS).mean(-2)
+    sampler = _Sampler.around(crop, camera, spot_mm)
+    sampler = sampler.moved(np.zeros(len(angle), complex), angle)
+    for worst_mottle in (0.55, 0.45):
+        sampler = _settle(sampler)[0]
+        sampler = sampler.only(_tiles(sampler)[2] < worst_mottle)
+    sampler, crookedness_mm = _settle(sampler)
+    spot_mm, angle = sampler.spot_mm, sampler.angle
+    colours, seams, mottle = _tiles(sampler)
+    rims = np.einsum("ntsowc->ntsoc", sampler.at(RIMS)) / len(SIDEWAYS_MM)
     overhang_mm = _overhang(camera, spot_mm, angle)
     return Shapes(
         spot_mm,
@@ -69,6 +70,7 @@ def measure(crop: Crop, camera: Camera, spot_mm: Floats, angle: Floats) -> Shape
         seams.min(-1),
         mottle,
         _rim_contrast(rims, colours, overhang_mm),
+        contrast(_middle(sampler.at(NEIGHBOURS)), colours[:, :, None]).min(-1),
         *_size(rims, overhang_mm),
     )
 
@@ -82,17 +84,34 @@ def contrast(first: Image, second: Image) -> Floats:
     return unlike
 
 
+@dataclass(frozen=True)
 class _Sampler:
     """Looks at the picture in each candidate's own frame."""
 
-    def __init__(self, crop: Crop, camera: Camera, spot_mm: Floats, angle: Floats) -> None:
-        self.crop, self.spot_mm, self.angle = crop, spot_mm, angle
-        forward = np.stack([np.cos(angle), np.sin(angle)], -1)
-        left = forward[:, ::-1] * (-1, 1)
-        spots = np.stack([spot_mm, spot_mm + forward, spot_mm + left], 1)
+    crop: Crop
+    spot_mm: Floats
+    angle: Floats
+    pixel_from_badge: Image  # (n, 3, 2): the centre's pixel, and the steps for 1 mm forward and left
+
+    @classmethod
+    def around(cls, crop: Crop, camera: Camera, spot_mm: Floats) -> Self:
+        spots = spot_mm[:, None] + np.array([(0, 0), (1, 0), (0, 1)])
         pixels = crop.local(camera.pixel_from_table(np.dstack([spots, np.full(spots.shape[:2], PLANE_MM)])))
         pixels[:, 1:] -= pixels[:, :1]
-        self.pixel_from_badge = pixels
+        return cls(crop, spot_mm, np.zeros(len(spot_mm)), pixels)
+
+    def moved(self, shift_mm: NDArray[Any], turn: Floats) -> _Sampler:
+        """Each frame shifted along its own axes, then turned."""
+        old_from_new = np.zeros((len(turn), 3, 3), np.float32)
+        old_from_new[:, 0, 0] = 1
+        vectors = np.stack([shift_mm, np.exp(1j * turn), 1j * np.exp(1j * turn)], -1)
+        old_from_new[..., 1], old_from_new[..., 2] = vectors.real, vectors.imag
+        on_table = shift_mm * np.exp(1j * self.angle)
+        spot_mm = self.spot_mm + np.stack([on_table.real, on_table.imag], -1)
+        return _Sampler(self.crop, spot_mm, self.angle + turn, old_from_new @ self.pixel_from_badge)
+
+    def only(self, rows: NDArray[Any]) -> _Sampler:
+        return _Sampler(self.crop, self.spot_mm[rows], self.angle[rows], self.pixel_from_badge[rows])
 
     def at(self, points: NDArray[Any]) -> Image:
         """(n, *points.shape, 3) colours."""
@@ -103,12 +122,13 @@ class _Sampler:
         return colours.reshape(-1, *points.shape, 3).astype(np.float32)
 
 
-def _settle(sampler: _Sampler) -> tuple[Floats, Floats, Floats]:
-    """One step towards the seams: the new spots and angles, and how crooked the seams are."""
+def _settle(sampler: _Sampler) -> tuple[_Sampler, Floats]:
+    """One step towards the seams: the new frames, and how crooked the seams are."""
     light = sampler.at(SEAMS) ** 2  # lenses blur light, not its square root
-    sides = (light[:, :, :, -3:].sum((2, 3)), light[:, :, :, :3].sum((2, 3)))
-    towards_left = (sides[0] - sides[1]) / (sides[0] + sides[1] + 30_000)
-    profile = np.einsum("nsawc,nsc->nsaw", light, towards_left)
+    light = light.reshape(-1, 4, SEAMS[0].size, 3)
+    left, right = np.moveaxis(SEAM_SIDES @ light, 2, 0)
+    towards_left = (left - right) / (left + right + 30_000)
+    profile = (light @ towards_left[..., None]).reshape(-1, *SEAMS.shape)
     rise = np.maximum(np.diff(profile), 0)
     rise /= rise.max((2, 3), keepdims=True, initial=0) + 1e-6
     sharp = (rise * rise) ** 2 + 1e-9
@@ -124,12 +144,24 @@ def _settle(sampler: _Sampler) -> tuple[Floats, Floats, Floats]:
         left_over_mm = stray_mm - step @ design.T
         weights = clearness / (1 + (left_over_mm / 0.4) ** 2)
     crookedness_mm = np.where(clearness > 0.15, np.minimum(abs(left_over_mm), 1.5), 1.5).mean(-1)
-    shift = (step[:, 0] + 1j * step[:, 1]) * np.exp(1j * sampler.angle)
-    return (
-        sampler.spot_mm + np.stack([shift.real, shift.imag], -1),
-        sampler.angle + step[:, 2],
-        crookedness_mm,
-    )
+    return sampler.moved(step[:, 0] + 1j * step[:, 1], step[:, 2]), crookedness_mm
+
+
+def _tiles(sampler: _Sampler) -> tuple[Floats, Floats, Floats]:
+    """The (n, 4, 3) colours, the (n, 4) seams' contrasts, and the (n,) mottle."""
+    tiles = sampler.at(TILES)
+    colours = _middle(tiles)
+    seams = contrast(colours, colours[:, [1, 2, 3, 0]])
+    spread = contrast(tiles, colours[:, :, None]).mean(-1)
+    return colours, seams, (2 * spread / (seams + seams[:, [3, 0, 1, 2]] + 1e-3)).mean(-1)
+
+
+def _middle(samples: Image) -> Floats:
+    """(..., samples, 3) to (..., 3), ignoring a stud's shadow and its glint."""
+    ordered = np.sort(np.ascontiguousarray(np.swapaxes(samples, -1, -2)))
+    half = samples.shape[-2] // 2
+    middle: Floats = (ordered[..., half] + ordered[..., half + 1]) / 2
+    return middle
 
 
 def _overhang(camera: Camera, spot_mm: Floats, angle: Floats) -> Floats:
