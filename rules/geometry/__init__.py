@@ -2,6 +2,8 @@
 
 from rules.geometry.body import Body
 from rules.geometry.hit_area import danger_area, hit_area, hit_floors
+from rules.geometry.jumps import Jump, jump_across, jump_across_area, jump_up, jump_up_area
+from rules.geometry.reach import Path, Reach
 from rules.geometry.rulings import Rulings
 from rules.geometry.scene import Scene, prepare
 from rules.geometry.shapes import rings
@@ -17,10 +19,14 @@ from rules.geometry.shots import (
 )
 from rules.geometry.sight import Sight, sight
 from rules.geometry.solids import Solid
+from rules.geometry.sweep import swept, swept_area, touching
 
 __all__ = [
     "Body",
     "Gun",
+    "Jump",
+    "Path",
+    "Reach",
     "Rulings",
     "Scene",
     "Shot",
@@ -33,9 +39,16 @@ __all__ = [
     "hit_area",
     "hit_floors",
     "in_blast",
+    "jump_across",
+    "jump_across_area",
+    "jump_up",
+    "jump_up_area",
     "prepare",
     "rings",
     "shot",
     "shot_at_ground",
     "sight",
+    "swept",
+    "swept_area",
+    "touching",
 ]

@@ -85,7 +85,7 @@ def flat_line(start: Point2 | Point3, end: Point2 | Point3) -> LineString | Poin
 
 def is_thin(scene: Scene, solid: Solid) -> bool:
     """Whether the shoulder of a figure that leans on it could come out on its other side."""
-    return solid.thickness_mm < scene.rulings.shoulder_out_mm / 2 + 1
+    return solid.whole.thickness_mm < scene.rulings.shoulder_out_mm / 2 + 1
 
 
 def _marks(scene: Scene, eye: Point3, target: Body) -> list[Point3]:

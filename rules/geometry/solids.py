@@ -13,7 +13,7 @@ from shapely import LinearRing, Polygon, STRtree
 from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.rulings import Rulings
-from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, edges_of, mended, united
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, areal, common, edges_of, mended, united
 from rules.table import Ring, Wall
 
 Kind = Literal["wall", "door", "hull", "water", "edge", "gap", "drop"]
@@ -104,11 +104,16 @@ def _seals(solids: Sequence[Solid], joint_mm: float) -> list[Solid]:
 
 
 def _seal_between(first: Solid, second: Solid, joint_mm: float) -> BaseGeometry:
-    """Both walls, with the cracks between them filled: so no line runs along their seam."""
-    bridges = _bridges(first, second, joint_mm)
-    if first is second and united(bridges).difference(first.shape).area < GRAZE_MM:
-        return Polygon()
-    return united([first.shape, second.shape, *bridges]).simplify(GRAZE_MM / 10)
+    """The cracks between two walls, with a little of each wall, so that no line runs along a seam."""
+    cracks = united(_bridges(first, second, joint_mm))
+    if first is second:
+        cracks = areal(cracks.difference(first.shape.buffer(GRAZE_MM, join_style="mitre")))
+    if cracks.is_empty:
+        return cracks
+    # Widened first, since a crack and its wall share an edge only to within rounding.
+    joined = united(part.buffer(GRAZE_MM / 100, join_style="mitre") for part in (first.shape, second.shape))
+    joined = united([joined, cracks.buffer(2 * GRAZE_MM if first is second else 0, join_style="mitre")])
+    return common(joined, cracks.buffer(joint_mm, join_style="mitre", mitre_limit=2)).simplify(GRAZE_MM / 10)
 
 
 def _bridges(first: Solid, second: Solid, joint_mm: float) -> list[BaseGeometry]:

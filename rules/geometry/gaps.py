@@ -1,0 +1,116 @@
+"""Gaps too narrow to pass. Each is closed by a bar at its narrowest, so that paths still hug corners."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from scipy.sparse.csgraph import connected_components
+from shapely import LineString, STRtree
+
+from rules.geometry.plan import BLOCKED, Plan
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Flags, Floats, Ints, cross, nearest_on_edges, united
+
+_SQUARE = 0.01  # a cosine this small is a right angle
+
+
+class Bar(NamedTuple):
+    line: LineString
+    z_mm: float  # it stops those within a step of this height
+
+
+def find_bars(plan: Plan, reached: Flags) -> list[Bar]:
+    """Bars across all narrow gaps between the places (cells, levels) that a mover can get to."""
+    mover = plan.mover
+    is_side = reached[plan.cell_of] & (plan.moves() == BLOCKED)
+    if mover.falls:  # a ledge or a plank is no gap to one who can balance
+        is_side &= ~plan.airy[plan.cell_beyond]
+    edges, levels = np.nonzero(is_side)
+    starts, ends, z_mm = plan.starts[edges], plan.ends[edges], plan.levels_mm[levels]
+    too_narrow_mm = mover.width_mm - ASIDE_MM
+    if too_narrow_mm <= 0 or not len(edges):
+        return []
+
+    # The narrowest place always has a corner on one side.
+    tips, tip_z_mm = np.vstack([starts, ends]), np.tile(z_mm, 2)
+    sides = STRtree(shapely.linestrings(np.stack([starts, ends], axis=1)))
+    tip, side = sides.query(shapely.box(*(tips - too_narrow_mm).T, *(tips + too_narrow_mm).T))
+    feet = nearest_on_edges(tips[tip], starts[side], ends[side])
+    along = ends[side] - starts[side]
+    in_front = cross(along, tips[tip] - starts[side]) > GRAZE_MM * np.hypot(*along.T)
+    is_level = np.abs(tip_z_mm[tip] - z_mm[side]) <= mover.step_mm + GRAZE_MM
+    narrow = in_front & is_level & (np.hypot(*(feet - tips[tip]).T) < too_narrow_mm)
+    tip, side, feet = tip[narrow], side[narrow], feet[narrow]
+
+    spokes = _Spokes(tips, np.vstack([ends - starts, starts - ends]), tip_z_mm, mover.step_mm)
+    least = ~spokes.close_in(tips[tip], feet, tip_z_mm[tip]) & ~spokes.close_in(feet, tips[tip], z_mm[side])
+    found = np.column_stack([tips[tip], feet, (tip_z_mm[tip] + z_mm[side]) / 2])[least]
+    return [_bar(row[:2], row[2:4], row[4]) for row in np.unique(found, axis=0)]
+
+
+class _Spokes:
+    """The sides that leave each corner."""
+
+    def __init__(self, tips: Floats, along: Floats, z_mm: Floats, step_mm: float) -> None:
+        keys = tips[:, 0] + 1j * tips[:, 1]
+        order = np.argsort(keys)
+        self._keys, self._z_mm, self._step_mm = keys[order], z_mm[order], step_mm
+        self._along = (along / np.hypot(*along.T)[:, None])[order]
+
+    def close_in(self, points: Floats, others: Floats, z_mm: Floats) -> Flags:
+        """Whether a side leads from each point towards the other, so that the gap is narrower further on."""
+        keys, across = points[:, 0] + 1j * points[:, 1], others - points
+        first, last = np.searchsorted(self._keys, keys), np.searchsorted(self._keys, keys, side="right")
+        closing = np.zeros(len(points), dtype=bool)
+        for offset in range((last - first).max(initial=0)):
+            spoke = np.minimum(first + offset, len(self._keys) - 1)
+            is_its = (first + offset < last) & (np.abs(self._z_mm[spoke] - z_mm) <= self._step_mm + GRAZE_MM)
+            closing |= is_its & ((self._along[spoke] * across).sum(axis=1) > _SQUARE * np.hypot(*across.T))
+        return closing
+
+
+def _bar(tip: Floats, foot: Floats, z_mm: float) -> Bar:
+    overshoot = (foot - tip) / np.hypot(*(foot - tip)) * 3 * GRAZE_MM  # so that rounding leaves no chink
+    return Bar(LineString([tip - overshoot, tip, foot, foot + overshoot]), float(z_mm))
+
+
+def barred_edges(plan: Plan, bars: Sequence[Bar]) -> Ints:
+    """Which bar, if any, lies along each edge at each level (edges, levels)."""
+    barred = np.full((len(plan.starts), len(plan.levels_mm)), BLOCKED)
+    if not bars:
+        return barred
+    lines = np.array([bar.line for bar in bars])
+    middles = shapely.points((plan.starts + plan.ends) / 2)
+    for bar, edge in STRtree(middles).query(lines, "dwithin", distance=2 * GRAZE_MM).T:
+        barred[edge, np.abs(plan.levels_mm - bars[bar].z_mm) <= plan.mover.step_mm + GRAZE_MM] = bar
+    return barred
+
+
+def cramped_places(plan: Plan, barred: Flags) -> Flags:
+    """The places (cells, levels) in rooms behind bars that are nowhere as wide as the mover."""
+    cramped = np.zeros(plan.has_floor.shape, dtype=bool)
+    if not barred.any():
+        return cramped
+    moves = plan.moves()
+    is_step = np.abs(plan.levels_mm[moves] - plan.levels_mm) <= plan.mover.step_mm + GRAZE_MM
+    is_barred = barred | np.take_along_axis(barred, moves, axis=1)
+    _, room_of = connected_components(
+        plan.graph(np.where(is_step & ~is_barred, moves, BLOCKED)), directed=False
+    )
+    rooms = room_of.reshape(cramped.shape)
+    radius_mm = plan.mover.width_mm / 2 - ASIDE_MM
+    areas_mm2 = shapely.area(plan.cells)
+    is_wide = areas_mm2 > radius_mm * shapely.length(plan.cells)
+    edges, levels = np.nonzero(barred & (moves != BLOCKED))
+    for room in np.unique(rooms[plan.cell_of[edges], levels]):
+        cells = (rooms == room).any(axis=1)
+        if is_wide[cells].any():
+            continue
+        if (
+            areas_mm2[cells].sum() < np.pi * radius_mm**2
+            or united(plan.cells[cells]).buffer(-radius_mm).is_empty
+        ):
+            cramped |= rooms == room
+    return cramped

@@ -1,0 +1,191 @@
+"""The table from above, cut into cells within which nothing changes for one mover."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import breadth_first_order
+from shapely import Point, STRtree
+from shapely.geometry.base import BaseGeometry
+
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Flags, Ints, Point2, edges_of, nearest_spot
+from rules.geometry.solids import Solid
+
+BLOCKED = -1
+
+
+@dataclass(frozen=True)
+class Mover:
+    width_mm: float
+    height_mm: float
+    step_mm: float
+    nudge_mm: float
+    falls: bool
+    max_fall_mm: float = math.inf  # a fall of this or more is not taken
+
+
+class Footing(NamedTuple):
+    """A place to stand, plainly inside its cell."""
+
+    spot: Point2
+    cell: int
+    level: int
+
+
+class _Storey(NamedTuple):
+    floor_mm: float
+    ceiling_mm: float
+    is_firm: bool  # not water, a hull's roof or the air beside the table
+
+
+class Plan:
+    """Cells, their edges, and the level at which a mover comes to stand on entering each.
+
+    Every edge is listed twice, once for each cell, with that cell on its left. Levels index `levels_mm`.
+    """
+
+    def __init__(
+        self, board: BaseGeometry, solids: Sequence[Solid], mover: Mover, cuts: Sequence[BaseGeometry] = ()
+    ) -> None:
+        self.board, self.solids, self.mover = board, solids, mover
+        shapes = [board, *(solid.shape for solid in solids)]
+        frame = shapely.box(*(shapely.total_bounds(shapes) + np.array([-1, -1, 1, 1])))
+        # On a fine grid, edges that coincide but for rounding become one edge.
+        lines = shapely.union_all([*shapely.boundary([frame, *shapes]), *cuts], grid_size=GRAZE_MM)
+        self.cells = shapely.get_parts(shapely.polygonize([lines]))
+        self._link_edges()
+        self._fill_cells()
+
+    def _link_edges(self) -> None:
+        self.starts, self.ends, self.cell_of = edges_of(self.cells)
+        count = len(self.starts)
+        both = np.vstack([self.starts, self.ends])
+        corners, index = np.unique(both[:, 0] + 1j * both[:, 1], return_inverse=True)
+        self.corners = np.column_stack([corners.real, corners.imag])
+        self.start_corner, self.end_corner = index[:count], index[count:]
+        pairs = list(zip(self.start_corner.tolist(), self.end_corner.tolist(), strict=True))
+        edge_of = {pair: edge for edge, pair in enumerate(pairs)}
+        self.twin = np.array([edge_of.get(pair[::-1], edge) for edge, pair in enumerate(pairs)])
+        self.cell_beyond = self.cell_of[self.twin]
+
+    def _fill_cells(self) -> None:
+        inner = shapely.point_on_surface(self.cells)
+        self.on_board = shapely.intersects(self.board, inner)
+        self.contents: list[list[Solid]] = [[] for _ in self.cells]
+        for solid, cell in (
+            STRtree(inner).query([self.board, *(s.shape for s in self.solids)], "intersects").T
+        ):
+            if solid:
+                self.contents[cell].append(self.solids[solid - 1])
+        columns = [_storeys(*cell) for cell in zip(self.contents, self.on_board, strict=True)]
+        kinds = {column: index for index, column in enumerate(dict.fromkeys(columns))}
+        floors = {0.0} | {storey.floor_mm for column in kinds for storey in column if storey.is_firm}
+        level_at = {z_mm: level for level, z_mm in enumerate(sorted(floors))}
+        self.levels_mm = np.array(list(level_at))
+        kind_of_cell = [kinds[column] for column in columns]
+        landing = [[level_at.get(self._landing(column, z), BLOCKED) for z in level_at] for column in kinds]
+        airy = [[self._is_airy(column, z_mm) for z_mm in level_at] for column in kinds]
+        self.landing: Ints = np.array(landing)[kind_of_cell]  # (cells, levels)
+        self.airy: Flags = np.array(airy)[kind_of_cell]  # (cells, levels): nothing solid to bump into
+        self.has_floor: Flags = self.landing == np.arange(len(level_at))
+
+    def _landing(self, column: Sequence[_Storey], z_mm: float) -> float:
+        """The floor reached by walking into a column at a height, or infinity."""
+        mover = self.mover
+        storey = _storey_entered(column, z_mm + mover.step_mm)
+        if storey is None or not storey.is_firm:
+            return math.inf
+        drop_mm = z_mm - storey.floor_mm
+        is_fall = drop_mm > mover.step_mm + GRAZE_MM
+        if is_fall and not (mover.falls and drop_mm < mover.max_fall_mm - GRAZE_MM):
+            return math.inf
+        head_mm = (z_mm if is_fall else storey.floor_mm) + mover.height_mm
+        fits = storey.ceiling_mm >= head_mm - GRAZE_MM and storey.ceiling_mm > z_mm
+        return storey.floor_mm if fits else math.inf
+
+    def _is_airy(self, column: Sequence[_Storey], z_mm: float) -> bool:
+        storey = _storey_entered(column, z_mm - GRAZE_MM * 2)
+        return storey is not None and storey.ceiling_mm >= z_mm + self.mover.height_mm - GRAZE_MM
+
+    def footings_at(self, spot: Point2) -> list[Footing]:
+        """Every floor at a spot."""
+        cells = np.flatnonzero(shapely.dwithin(self.cells, Point(spot), 2 * GRAZE_MM)).tolist()
+        found = [
+            self._inside(spot, cell, level)
+            for cell in cells
+            for level in np.flatnonzero(self.has_floor[cell])
+        ]
+        return [footing for footing in found if footing]
+
+    def footing_near(self, spot: Point2, z_mm: float, within_mm: float = math.inf) -> Footing | None:
+        """Where feet measured at a spot and height stand: at that height within a nudge, else nearest."""
+        mover = self.mover
+        cells, levels = np.nonzero(self.has_floor & (self.levels_mm <= z_mm + mover.step_mm + GRAZE_MM))
+        aside_mm = shapely.distance(self.cells, Point(spot))[cells]
+        off_mm = np.abs(self.levels_mm[levels] - z_mm)
+        is_far = aside_mm > mover.nudge_mm + ASIDE_MM
+        for best in np.lexsort((off_mm, aside_mm.round(2), off_mm > mover.step_mm + GRAZE_MM, is_far)):
+            if aside_mm[best] <= within_mm and (footing := self._inside(spot, cells[best], levels[best])):
+                return footing
+        return None
+
+    def _inside(self, spot: Point2, cell: int, level: int) -> Footing | None:
+        point, shape = Point(spot), self.cells[cell]
+        if not shape.contains(point) or shape.boundary.distance(point) < ASIDE_MM / 2:
+            inner = shape.buffer(-ASIDE_MM, join_style="mitre")
+            if inner.is_empty:
+                return None
+            spot = nearest_spot(inner, point)
+        return Footing(spot, int(cell), int(level))
+
+    def flood(self, moves: Ints, cell: int, state: int) -> Flags:
+        """Which states of which cells (cells, states) can be got to, by `moves` (edges, states)."""
+        graph = self.graph(moves)
+        reached = np.zeros(graph.shape[0], dtype=bool)
+        reached[breadth_first_order(graph, cell * moves.shape[1] + state, return_predecessors=False)] = True
+        return reached.reshape(len(self.cells), -1)
+
+    def graph(self, moves: Ints) -> csr_array[np.float64]:
+        """`moves` as a graph whose node number is a cell times the number of states, plus a state."""
+        count = moves.shape[1]
+        edges, states = np.nonzero(moves != BLOCKED)
+        origins = self.cell_of[edges] * count + states
+        targets = self.cell_beyond[edges] * count + moves[edges, states]
+        size = len(self.cells) * count
+        return csr_array((np.ones(len(edges)), (origins, targets)), shape=(size, size))
+
+    def moves(self) -> Ints:
+        """The level (edges, levels) after crossing each edge from each floor of its cell."""
+        return np.where(self.has_floor[self.cell_of], self.landing[self.cell_beyond], BLOCKED)
+
+    def obstacle(self, cell: int, z_mm: float) -> Solid:
+        """What keeps a mover at a height out of a cell."""
+        contents, low_mm = self.contents[cell], z_mm + self.mover.step_mm
+        in_way = [solid for solid in contents if solid.spans(low_mm, low_mm + self.mover.height_mm)]
+        in_way = in_way or [solid for solid in contents if solid.kind in ("hull", "water")]
+        if in_way:
+            return min(in_way, key=lambda solid: (solid.part_of is not None, solid.bottom_mm)).whole
+        return Solid("drop" if self.on_board[cell] else "edge", "", shapely.Polygon())
+
+
+def _storeys(contents: Sequence[Solid], on_board: bool) -> tuple[_Storey, ...]:
+    """The open spaces in a column of solids, lowest first."""
+    storeys = []
+    floor_mm, is_firm = 0.0, not any(solid.kind == "water" for solid in contents)
+    for solid in sorted(contents, key=lambda solid: solid.bottom_mm):
+        if solid.bottom_mm > floor_mm + ASIDE_MM:
+            storeys.append(_Storey(floor_mm, solid.bottom_mm, is_firm and on_board))
+        if solid.top_mm > floor_mm:
+            floor_mm, is_firm = solid.top_mm, solid.kind != "hull"
+    return (*storeys, _Storey(floor_mm, math.inf, is_firm and on_board))
+
+
+def _storey_entered(column: Sequence[_Storey], knee_mm: float) -> _Storey | None:
+    below = [storey for storey in column if storey.floor_mm <= knee_mm + GRAZE_MM]
+    return below[-1] if below else None

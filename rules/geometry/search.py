@@ -1,0 +1,146 @@
+"""Shortest ways over a ground. They are straight but for bends at corners, so only corners are searched."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from rules.geometry.ground import STAGES, Ground
+from rules.geometry.plan import BLOCKED, Footing
+from rules.geometry.shapes import ASIDE_MM, Floats, Ints
+
+_FLAT = 1e-9  # radians
+_SAME_CORNER_MM = 3 * ASIDE_MM
+
+
+@dataclass(frozen=True, eq=False)
+class Stop:
+    """A point that has been reached: the start, a bend or the goal."""
+
+    at: Floats  # a hair off its corner, on the side where it stands
+    exactly: Floats
+    state: int
+    walked_mm: float
+    before: Stop | None = None
+
+
+class Bends:
+    """A point in each angle between two edges at a corner, numbered by the edge on its clockwise side."""
+
+    def __init__(self, ground: Ground) -> None:
+        self.ground, plan = ground, ground.plan
+        along = plan.ends - plan.starts
+        self._bearing = np.arctan2(along[:, 1], along[:, 0])
+        self._next = _anticlockwise_neighbours(plan.start_corner, self._bearing)
+        self._previous = np.argsort(self._next)
+        self._angle = (self._bearing[self._next] - self._bearing) % math.tau
+        middle = self._bearing + self._angle / 2
+        self.points = plan.starts + ASIDE_MM * np.column_stack([np.cos(middle), np.sin(middle)])
+
+        is_corner = np.zeros(len(plan.corners), dtype=bool)
+        is_corner[plan.start_corner[ground.edges]] = is_corner[plan.end_corner[ground.edges]] = True
+        reached = ground.reached[plan.cell_of]
+        opens = (ground.moves != BLOCKED) | (ground.moves[plan.twin[self._next]] != BLOCKED)
+        is_nook = (self._angle <= math.pi + _FLAT) & ~(reached & opens).any(axis=1)
+        usable = np.flatnonzero(is_corner[plan.start_corner] & reached.any(axis=1) & ~is_nook)
+        shapely.prepare(plan.cells)
+        self.usable = usable[shapely.contains_xy(plan.cells[plan.cell_of[usable]], *self.points[usable].T)]
+
+    def is_worth_turning(self, bend: int, state: int, origin: Floats) -> bool:
+        """Whether something here can hide ground from the spot that the mover comes from."""
+        clockwise, anticlockwise = self._free_turn(bend, state, False), self._free_turn(bend, state, True)
+        if clockwise == anticlockwise == math.inf:
+            return False
+        free = clockwise + self._angle[bend] + anticlockwise
+        if free <= math.pi + _FLAT:
+            return False
+        across, along = self.ground.plan.starts[bend] - origin
+        doubt = 2 * _SAME_CORNER_MM / max(math.hypot(across, along), ASIDE_MM)
+        onward = math.atan2(along, across) - self._bearing[bend] + min(clockwise, math.tau)
+        return bool((onward + doubt) % math.tau <= free + 2 * doubt)
+
+    def _free_turn(self, bend: int, state: int, is_anticlockwise: bool) -> float:
+        """How far beyond its own angle a mover can go round a corner; infinite if that changes nothing."""
+        ground, turned = self.ground, 0.0
+        here, now = bend, state
+        while True:
+            beyond = self._next[here] if is_anticlockwise else self._previous[here]
+            now = ground.moves[ground.plan.twin[beyond] if is_anticlockwise else here, now]
+            if now == BLOCKED:
+                return turned
+            if beyond == bend:
+                return math.inf if now == state else math.tau
+            here, turned = beyond, turned + self._angle[beyond]
+
+
+def _anticlockwise_neighbours(corner: Ints, bearing: Floats) -> Ints:
+    order = np.lexsort((bearing, corner))
+    following = np.arange(1, len(order) + 1)
+    firsts = np.flatnonzero(np.diff(corner[order], prepend=-1))
+    following[np.append(firsts[1:], len(order)) - 1] = firsts
+    neighbour = np.empty_like(order)
+    neighbour[order] = order[following]
+    return neighbour
+
+
+class Search:
+    """Dijkstra's search from the start, or A* if there are goals, for ways of up to `limit_mm`."""
+
+    def __init__(self, bends: Bends, first: Stop, limit_mm: float, goals: Sequence[Footing] = ()) -> None:
+        self._bends, self._first, self._limit_mm = bends, first, limit_mm
+        self._goal_levels = [goal.level for goal in goals]
+        self._goal_count = len(goals)
+        # The targets of each look round: the goals, then the bends.
+        self._points = np.vstack([*(goal.spot for goal in goals), bends.points[bends.usable]])
+        self._to_go_mm = np.zeros(len(self._points))
+        if goals:
+            self._to_go_mm = np.min([np.hypot(*(self._points - goal.spot).T) for goal in goals], axis=0)
+        self._best_mm = np.full((len(self._points), bends.ground.moves.shape[1]), math.inf)
+        self._queue: list[tuple[float, int, int, int, float, Stop]] = []
+        self._tickets = itertools.count()
+        self.arrival: Stop | None = None
+
+    def stops(self) -> Iterator[Stop]:
+        """The start and each bend that leads somewhere new, until a goal is reached."""
+        yield self._first
+        self._look_round(self._first)
+        while self._queue:
+            _, _, target, state, walked_mm, before = heapq.heappop(self._queue)
+            point = self._points[target]
+            if walked_mm > self._best_mm[target, state]:
+                continue
+            if target < self._goal_count:
+                if state // STAGES == self._goal_levels[target]:
+                    self.arrival = Stop(point, point, state, walked_mm, before)
+                    return
+                continue
+            bend = self._bends.usable[target - self._goal_count]
+            is_same_corner = math.dist(point, before.at) < _SAME_CORNER_MM
+            if is_same_corner or self._bends.is_worth_turning(bend, state, before.at):
+                stop = Stop(point, self._bends.ground.plan.starts[bend], state, walked_mm, before)
+                yield stop
+                self._look_round(stop)
+
+    def run(self) -> Stop | None:
+        for _ in self.stops():
+            pass
+        return self.arrival
+
+    def _look_round(self, stop: Stop) -> None:
+        away_mm = np.hypot(*(self._points - stop.at).T)
+        walked_mm = stop.walked_mm + away_mm
+        targets = np.flatnonzero(walked_mm + self._to_go_mm <= self._limit_mm)
+        if not len(targets):
+            return
+        states = self._bends.ground.walk(stop.at, stop.state, self._points[targets]).state
+        is_better = (states != BLOCKED) & (walked_mm[targets] < self._best_mm[targets, states])
+        for target, state in zip(targets[is_better].tolist(), states[is_better].tolist(), strict=True):
+            length_mm = self._best_mm[target, state] = float(walked_mm[target])
+            hope_mm = length_mm + self._to_go_mm[target]
+            heapq.heappush(self._queue, (hope_mm, next(self._tickets), target, state, length_mm, stop))
