@@ -1,0 +1,167 @@
+"""Works out what each moved piece could mean."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from shapely import Point, Polygon
+
+from rules.play import Command
+from rules.state import State, Unit
+from rules.table import SPACE_MM, Place
+from server.referee.pieces import Pieces, place_of, same
+from server.referee.records import Memory, Order
+from server.referee.trial import Position, Trial
+
+REFEREE = "Referee"
+ROOF_NEAR_MM = 10 * SPACE_MM  # a figure that vanishes further than this from a roof was only picked up
+
+Options = dict[str, Trial]  # by the label on their button
+
+
+@dataclass(frozen=True)
+class Case:
+    """One piece out of place."""
+
+    unit: str
+    place: Place | None  # None where it has vanished
+    legal: Options = field(default_factory=dict)
+    complaint: str | None = None
+    overrule: Order | None = None
+    near_roof: bool = False
+    takes_back: bool = False  # the provisional move's piece has returned to its start
+
+    @property
+    def plain_order(self) -> Order | None:
+        """The order to carry out unasked, where there is one reading and nothing is missing."""
+        if self.place is None or self.complaint or len(self.legal) != 1:
+            return None
+        (only,) = self.legal.values()
+        return None if only.needs else only.order
+
+
+def find_cases(position: Position, pieces: Pieces, memory: Memory) -> list[Case]:
+    state = position.log.state
+    if state.winners is not None and not memory.provisional:
+        return []
+    astray = pieces.astray(position.rule_set, state)
+    moved = {name: place for name, place in astray.items() if name not in memory.excused} | memory.dragged
+    moved = {name: place for name, place in moved.items() if place or name not in memory.let_be}
+    cases = []
+    for name, place in memory.suspect.items():
+        if moved.get(name) and name not in memory.dragged:
+            complaint = f"{name} was moved while Studsight was off."
+            cases.append(Case(name, moved.pop(name), {}, complaint, _placing(state.units[name], place)))
+    if adjusted := _adjustment(position, pieces, memory, moved):
+        cases.append(adjusted)
+        moved = {name: place for name, place in moved.items() if name not in memory.provisional}
+    if state.winners is not None:
+        return cases
+    options = _options(position, moved) | _wider(position, memory, moved)
+    explained: set[str] = set()
+    for name, at in moved.items():
+        own = {label: trial for (label, _), trial in options.items() if name in trial.order.pieces}
+        if name not in explained and (case := _case(position, state.units[name], at, own)):
+            cases.append(case)
+            explained.update(piece for trial in case.legal.values() for piece in trial.order.pieces)
+    return cases
+
+
+def _options(
+    position: Position, moved: Mapping[str, Place | None], *, replaces: bool = False
+) -> dict[tuple[str, tuple[str, ...]], Trial]:
+    state = position.log.state_before_last if replaces else position.log.state
+    options = {}
+    for reading in position.rule_set.read(state, moved) if moved else ():
+        team = state.units[reading.units[0]].team
+        order = Order(command=reading.command, team=team, by=team, replaces=replaces, pieces=reading.units)
+        options[reading.label, reading.units] = position.trial(order)
+    return options
+
+
+def _wider(
+    position: Position, memory: Memory, moved: Mapping[str, Place | None]
+) -> dict[tuple[str, tuple[str, ...]], Trial]:
+    """Readings in which the provisional move was the first of a group's."""
+    units = position.log.state.units
+    taken = {name: place_of(pose) for name in memory.provisional if (pose := units[name].pose)}
+    if not taken or not moved:
+        return {}
+    options = _options(position, {**taken, **moved}, replaces=True)
+    return {key: trial for key, trial in options.items() if set(key[1]) > set(taken) and not trial.refusal}
+
+
+def _legal(options: Options) -> Options:
+    return {label: trial for label, trial in options.items() if not trial.refusal}
+
+
+def _case(position: Position, unit: Unit, place: Place | None, options: Options) -> Case | None:
+    legal = _legal(options)
+    if place is None:
+        return _vanished(position.log.state, unit, legal)
+    if legal:
+        return Case(unit.name, place, legal)
+    if options:
+        return _refused(position, unit, place, next(iter(options.values())), {})
+    if unit.pose is None and unit.alive:
+        arrival = position.trial(_placing(unit, place).model_copy(update={"by": REFEREE, "team": None}))
+        return None if arrival.refusal else Case(unit.name, place, {"Put it down": arrival})
+    if unit.pose is None or unit.inside:
+        return None
+    return Case(unit.name, place, {}, f"{unit.name} cannot move now.", _placing(unit, place))
+
+
+def _vanished(state: State, unit: Unit, legal: Options) -> Case | None:
+    """Being lifted is no move, so the referee speaks up only where there is another reading."""
+    if not unit.alive and not legal:
+        legal = {"Cleared away": Trial(_placing(unit, None))}
+    is_its_turn = unit.alive and state.turn.team in (None, unit.team)
+    roofs = [Polygon(wall.footprint_mm) for wall in state.table.walls if wall.bottom_mm > 0]
+    feet = unit.pose and Point(unit.pose.spot)
+    near_roof = is_its_turn and any(roof.distance(feet) <= ROOF_NEAR_MM for roof in roofs if feet)
+    return Case(unit.name, None, legal, near_roof=near_roof) if legal or near_roof else None
+
+
+def _refused(position: Position, unit: Unit, place: Place, first: Trial, instead: Options) -> Case:
+    overrule = first.order.model_copy(update={"overruled": True})
+    if position.trial(overrule).refusal:
+        overrule = _placing(unit, place)
+    return Case(unit.name, place, instead, first.refusal.words if first.refusal else "", overrule)
+
+
+def _placing(unit: Unit, place: Place | None) -> Order:
+    command = Command(action="place", unit=unit.name, to=place)
+    return Order(command=command, team=unit.team, by=unit.team, pieces=(unit.name,))
+
+
+def _adjustment(
+    position: Position, pieces: Pieces, memory: Memory, moved: Mapping[str, Place | None]
+) -> Case | None:
+    """A piece of the provisional move has been put down again: read the move afresh from its start."""
+    touched = {
+        name: place
+        for name, taken_at in memory.provisional.items()
+        if (place := memory.dragged.get(name) or pieces.known.get(name))
+        and not same(place, taken_at)
+        and (name in memory.dragged or name not in memory.excused)
+        and name not in memory.suspect
+    }
+    if not touched:
+        return None
+    rule_set, start, now = position.rule_set, position.log.state_before_last, position.log.state
+    name, place = next(iter(touched.items()))
+    ends = {n: place_of(pose) for n in memory.provisional if (pose := now.units[n].pose)} | touched
+    away = {n: end for n, end in ends.items() if not rule_set.is_in_place(start, start.units[n], end)}
+    if len(away) < len(ends):
+        return Case(name, place, takes_back=True)
+    readings = _options(position, away, replaces=True)
+    whole = {label: trial for (label, units), trial in readings.items() if set(units) == set(away)}
+    legal, action = _legal(whole), position.log.standing[-1].outcome.command.action
+    as_before = {label: trial for label, trial in legal.items() if trial.order.command.action == action}
+    if legal:
+        return Case(name, place, as_before or legal)
+    if name not in moved or not whole:
+        return None
+    further = _legal({f"Then: {label}": t for (label, _), t in _options(position, {name: place}).items()})
+    return _refused(position, now.units[name], place, next(iter(whole.values())), further)

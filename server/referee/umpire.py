@@ -1,0 +1,96 @@
+"""Carries out orders, and keeps the game and the real pieces in step."""
+
+from __future__ import annotations
+
+from rules.corrections import CORRECTIONS
+from rules.log import Undo, outcome_of
+from rules.play import Call, NeedsRoll, Refusal
+from rules.ruleset import RuleSet
+from rules.state import State
+from server.referee import dice
+from server.referee.book import Book
+from server.referee.cases import REFEREE, Case, find_cases
+from server.referee.pieces import Pieces
+from server.referee.records import Order, Waiting
+from server.referee.trial import Position, with_rolls
+
+
+class Umpire:
+    """Every method writes to the book, and so is called inside one of its pages."""
+
+    def __init__(self, rule_set: RuleSet, book: Book) -> None:
+        self.rule_set, self.book = rule_set, book
+        self.pieces = Pieces()
+        self.cases: list[Case] = []
+
+    @property
+    def position(self) -> Position:
+        return Position(self.rule_set, self.book.log, self.book.memory.held)
+
+    def carry_out(self, order: Order) -> None:
+        """With real dice, the order may be left waiting for a roll."""
+        book, memory = self.book, self.book.memory
+        cup = self.position.cup(order, None if book.opening.real_dice else dice.throw)
+        try:
+            play = self.position.play(order, cup)
+        except NeedsRoll as needs:
+            memory.waiting = Waiting(order=order, team=needs.team, sides=needs.sides, why=needs.why)
+            return
+        except Refusal as refusal:
+            memory.held += cup.thrown
+            raise with_rolls(refusal, cup) from refusal
+        before = book.log.state
+        if order.replaces:
+            book.log = book.log.then(Undo(by=order.by))
+        start = book.log.state
+        book.log = book.log.then(outcome_of(start, play, order.command, order.by, order.team))
+        memory.held = cup.left
+        self._after_change(before)
+        self._note_move(order, start)
+
+    def _note_move(self, order: Order, start: State) -> None:
+        command, memory, now = order.command, self.book.memory, self.book.log.state
+        named = [*order.pieces, *command.moves, *([command.unit] if command.unit and command.to else [])]
+        for name in dict.fromkeys(named):
+            unit, seen = now.units[name], self.pieces.known.get(name)
+            memory.dragged.pop(name, None)
+            if seen is None and name in self.pieces.known:
+                memory.let_be.append(name)
+            has_moved = unit.pose != start.units[name].pose and not unit.inside
+            if has_moved and command.action not in CORRECTIONS:
+                memory.provisional[name] = seen
+        # Whatever an order leaves out of place must not be read as that order all over again.
+        astray = self.pieces.astray(self.rule_set, now)
+        memory.excused |= {name: astray[name] for name in order.pieces if name in astray}
+
+    def undo(self, by: str) -> None:
+        book, before = self.book, self.book.log.state
+        last = book.log.standing[-1].outcome
+        said = " ".join(call.words for call in last.calls if call.sound != "turn") or "the end of the turn."
+        book.log = book.log.then(Undo(by=by, calls=(Call(words=f"Undone: {said}"),)))
+        book.memory.held = [*last.rolls, *book.memory.held]
+        book.memory.let_be = [name for name in book.memory.let_be if name != last.command.unit]
+        book.memory.dragged = {}
+        self._after_change(before)
+
+    def _after_change(self, before: State) -> None:
+        memory, now = self.book.memory, self.book.log.state
+        memory.provisional, memory.waiting = {}, None
+        # A correction is still meant after the next move; an undo or an overrule is not.
+        memory.requests = [r for r in memory.requests if r.order and r.order.command.action in CORRECTIONS]
+        if now.turn.team != before.turn.team:
+            memory.dragged = {}
+        self.pieces.excuse(self.rule_set, before, now, memory)
+
+    def review(self) -> None:
+        """Takes every move that has one plain reading; the other cases are left to be asked about."""
+        for _ in range(2 * len(self.book.log.state.units) + 1):
+            self.pieces.forget_settled(self.rule_set, self.book.log.state, self.book.memory)
+            self.cases = find_cases(self.position, self.pieces, self.book.memory)
+            plain = next((case for case in self.cases if case.takes_back or case.plain_order), None)
+            if plain is None:
+                return
+            if plain.plain_order:
+                self.carry_out(plain.plain_order)
+            else:
+                self.undo(REFEREE)
