@@ -29,13 +29,13 @@ class Client(httpx.Client):
     def game(self):
         return self.view()["game"]
 
-    def send(self, route, **body):
+    def submit(self, route, **body):
         """A request with a new id, about the current version."""
         version = {} if route == "answer" else {"version": self.game()["version"]}
         return self.post(f"/api/{route}", json={"id": uuid.uuid4().hex, **version, **body})
 
     def act(self, action, **command):
-        return self.send("act", command={"action": action, **command})
+        return self.submit("act", command={"action": action, **command})
 
 
 class Served:
@@ -83,6 +83,4 @@ class Served:
 
 def connect(port, key):
     headers = {"Authorization": f"Bearer {key}"}
-    return Client(
-        base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=120, trust_env=False, verify=False
-    )
+    return Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=120, trust_env=False)
