@@ -17,7 +17,7 @@ from rules.geometry.shots import (
     shot,
     shot_at_ground,
 )
-from rules.geometry.sight import Sight, sight
+from rules.geometry.sight import Sight, sight, wall_between
 from rules.geometry.solids import Solid
 from rules.geometry.sweep import swept, swept_area, touching
 
@@ -51,4 +51,5 @@ __all__ = [
     "swept",
     "swept_area",
     "touching",
+    "wall_between",
 ]

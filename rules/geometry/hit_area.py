@@ -55,7 +55,7 @@ def hit_floors(scene: Scene, gun: Gun, within: BaseGeometry | None = None) -> di
     view = _View(scene, gun, field)
     areas = {}
     for z_mm, floor in scene.scenery.floors.items():
-        rise_mm = abs(z_mm - shooter.pose.z_mm)
+        rise_mm = scene.rise_mm(z_mm, shooter.pose.z_mm)
         if rise_mm >= gun.range_mm or is_too_high(scene, gun, z_mm) or not floor.intersects(field):
             continue
         in_range = field
@@ -123,13 +123,9 @@ class _View:
             shapely.polygons(np.vstack([run * least, run[::-1] * most]) + self.eye) for run in screen.fronts
         ]
         if most < enough or not screen.nearest_mm:
-            # The footprint itself, a hair smaller in scale, so that it overlaps the runs and leaves no seam.
-            for scale in (least, most * (1 - 1e-9)):
-                pieces.append(shapely.transform(screen.solid.core, lambda at, by=scale: self._grown(at, by)))
+            scale = most * (1 - 1e-9)  # a hair less, so that it overlaps the runs and leaves no seam
+            pieces.append(shapely.transform(screen.solid.core, lambda at: (at - self.eye) * scale + self.eye))
         return pieces
-
-    def _grown(self, points: Floats, scale: float) -> Floats:
-        return (points - self.eye) * scale + self.eye
 
     def _cut_for_bending(self, shadow: BaseGeometry) -> BaseGeometry:
         """A shadow with corners enough to follow `_feet`, which bends it most near the eye."""
@@ -173,4 +169,8 @@ def _screens(solids: Sequence[Solid], eye: Floats) -> list[_Screen]:
         if first < last:
             fronts[owner[first]].append(np.vstack([starts[first:last], ends[last - 1]]))
     nearest_mm = shapely.distance(cores, Point(eye)).tolist()
-    return [_Screen(*parts) for parts in zip(solids, fronts, nearest_mm, strict=True) if parts[1]]
+    return [
+        _Screen(*parts)
+        for parts in zip(solids, fronts, nearest_mm, strict=True)
+        if not parts[0].core.is_empty
+    ]

@@ -21,6 +21,7 @@ class Rulings:
     hulls_block_sight: bool = True
 
     # Shots
+    height_counts: bool = True  # towards range
     close_mm: float = 2.0
     facing_deg: float = 15.0  # to either side of the gun
     blast_across_mm: float = 50.8

@@ -11,9 +11,10 @@ from shapely import Point, STRtree
 from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.body import Body
+from rules.geometry.joints import seals
 from rules.geometry.rulings import Rulings
 from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point2, areal, common, nearest_spot, united
-from rules.geometry.solids import Solid, enclosed, wall_solids
+from rules.geometry.solids import Solid, enclosed, wall_solid
 from rules.table import Area, Pose, Ring, Table, Wall
 
 _RULED = Rulings()
@@ -40,7 +41,10 @@ class Scenery:
     def __init__(self, edge: Ring, walls: Sequence[Wall], waters: Sequence[Area], rulings: Rulings) -> None:
         self.rulings = rulings
         self.board = enclosed(edge)
-        self.walls = Solids(wall_solids(walls, rulings))
+        solids = [solid for wall in walls if (solid := wall_solid(wall, rulings))]
+        solids += seals(solids, rulings.joint_mm)
+        self.screens = Solids(solids)
+        self.walls = Solids(solid for solid in solids if not solid.is_mortar)
         self.waters = Solids(Solid("water", water.id, enclosed(water.outline_mm)) for water in waters)
 
     @cached_property
@@ -48,8 +52,7 @@ class Scenery:
         """By height, lowest first, where a figure can stand."""
         tops: dict[float, list[BaseGeometry]] = {}
         for wall in self.walls.all:
-            if wall.top_mm == wall.whole.top_mm:
-                tops.setdefault(wall.top_mm, []).append(wall.shape)
+            tops.setdefault(wall.top_mm, []).append(wall.shape)
         surfaces = {0.0: self.board.difference(united(water.shape for water in self.waters.all))}
         surfaces |= {z_mm: common(united(tops[z_mm]), self.board) for z_mm in sorted(tops)}
         floors = {z_mm: self._with_headroom(surface, z_mm) for z_mm, surface in surfaces.items()}
@@ -68,7 +71,7 @@ class Scene:
     def __init__(self, scenery: Scenery, bodies: Iterable[Body]) -> None:
         self.scenery = scenery
         self.rulings = scenery.rulings
-        self.walls = scenery.walls
+        self.walls, self.screens = scenery.walls, scenery.screens
         self.hulls = Solids(_hull(body) for body in bodies if body.hull_mm)
         self._settled: dict[Body, Body] = {}
 
@@ -110,6 +113,10 @@ class Scene:
 
     def is_roofed(self, pose: Pose) -> bool:
         return self.ceiling_mm(pose) < math.inf
+
+    def rise_mm(self, one_mm: float, other_mm: float) -> float:
+        """How much of the difference between two heights counts towards range."""
+        return abs(one_mm - other_mm) if self.rulings.height_counts else 0.0
 
     def eye_mm(self, body: Body) -> float:
         """The height of a body's eye above the table."""

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from rules.geometry.body import Body
 from rules.geometry.scene import Scene
 from rules.geometry.shapes import GRAZE_MM, Point2, around, nearest_spot, towards
-from rules.geometry.sight import Sight, flat_line, sight, sight_of_spot, stops
+from rules.geometry.sight import Sight, sight, sight_of_spot, wall_between
 from rules.geometry.solids import Solid
 from rules.table import MAX_TABLE_MM, Pose
 
@@ -44,7 +44,7 @@ class Shot:
 def distance_mm(scene: Scene, one: Body, other: Body) -> float:
     """The straight line between feet or the nearest points of outlines, heights included."""
     one, other = scene.settle(one), scene.settle(other)
-    return math.hypot(one.outline.distance(other.outline), one.pose.z_mm - other.pose.z_mm)
+    return math.hypot(one.outline.distance(other.outline), scene.rise_mm(one.pose.z_mm, other.pose.z_mm))
 
 
 def shot(scene: Scene, gun: Gun, target: Body) -> Shot:
@@ -60,7 +60,7 @@ def shot_at_ground(scene: Scene, gun: Gun, spot: Pose) -> Shot:
 
 def _judge(scene: Scene, gun: Gun, outline: BaseGeometry, radius_mm: float, z_mm: float, view: Sight) -> Shot:
     shooter = scene.settle(gun.body)
-    apart_mm = math.hypot(shooter.outline.distance(outline), shooter.pose.z_mm - z_mm)
+    apart_mm = math.hypot(shooter.outline.distance(outline), scene.rise_mm(shooter.pose.z_mm, z_mm))
     cone = field_of_fire(scene, gun)
     return Shot(
         distance_mm=apart_mm,
@@ -114,7 +114,7 @@ def _is_blasted(scene: Scene, centre: Pose, body: Body) -> bool:
         return True
     start = (*centre.spot, centre.z_mm + rulings.blast_line_mm)
     end = (*nearest_spot(body.outline, point), body.pose.z_mm + rulings.blast_line_mm)
-    return not any(stops(wall, start, end) for wall in scene.walls.near(flat_line(start, end)))
+    return wall_between(scene, start, end) is None
 
 
 def _radius_mm(scene: Scene, body: Body) -> float:

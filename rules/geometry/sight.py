@@ -42,10 +42,15 @@ def sight_of_spot(scene: Scene, viewer: Body, spot: Point3) -> Sight:
     return Sight(blame is None, blame, (eye[:2], spot[:2]))
 
 
+def wall_between(scene: Scene, start: Point3, end: Point3) -> Solid | None:
+    """The first wall or closed door on a line."""
+    return first_in_way(scene.screens.near(flat_line(start, end)), start, end)
+
+
 def screens_near(scene: Scene, span: BaseGeometry, own: Collection[str]) -> list[Solid]:
     """What may block sight within `span`, leaving out the hulls of the units named."""
     hulls = scene.hulls.near(span) if scene.rulings.hulls_block_sight else []
-    return scene.walls.near(span) + [hull for hull in hulls if hull.name not in own]
+    return scene.screens.near(span) + [hull for hull in hulls if hull.name not in own]
 
 
 def first_in_way(solids: Iterable[Solid], start: Point3, end: Point3) -> Solid | None:

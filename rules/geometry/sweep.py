@@ -14,7 +14,7 @@ from rules.geometry.body import Body
 from rules.geometry.reach import Path
 from rules.geometry.scene import Scene
 from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point3, bearing_deg, nearest_spot, united
-from rules.geometry.sight import flat_line, stops
+from rules.geometry.sight import flat_line, wall_between
 from rules.table import Pose
 
 
@@ -23,9 +23,11 @@ def swept_area(vehicle: Body, path: Path) -> BaseGeometry:
     return united(area for _, _, area in _legs(vehicle, path))
 
 
-def swept(scene: Scene, vehicle: Body, path: Path, bodies: Iterable[Body]) -> list[str]:
-    """The names of those that the hull goes over: on its level, and not behind a wall."""
-    legs = list(_legs(vehicle, path))
+def swept(
+    scene: Scene, vehicle: Body, path: Path, bodies: Iterable[Body], margin_mm: float = 0.0
+) -> list[str]:
+    """The names of those that the hull, grown by a margin, goes over: on its level, not behind a wall."""
+    legs = [(start, end, area.buffer(margin_mm)) for start, end, area in _legs(vehicle, path)]
     others = [scene.settle(body) for body in bodies if body.name != vehicle.name]
     return [body.name for body in others if any(_is_under(scene, vehicle, body, *leg) for leg in legs)]
 
@@ -58,4 +60,4 @@ def _is_under(
     knee_mm = z_mm + step_mm + ASIDE_MM
     centre = (*nearest_spot(flat_line(start, end), body.outline), knee_mm)
     knee = (*nearest_spot(body.outline, area), knee_mm)
-    return not any(stops(wall, centre, knee) for wall in scene.walls.near(flat_line(centre, knee)))
+    return wall_between(scene, centre, knee) is None

@@ -1,0 +1,86 @@
+"""Walls that touch or nearly touch leave no gap: each joint gets a small solid that seals it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from shapely import STRtree
+from shapely.geometry.base import BaseGeometry
+
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, NOTHING, common, edges_of, polygons, united
+from rules.geometry.solids import Solid
+
+_PLUG_MM = 0.25  # half the breadth of the plug between two corners
+
+
+def seals(walls: Sequence[Solid], joint_mm: float) -> list[Solid]:
+    if not walls:
+        return []
+    joint_mm += 2 * GRAZE_MM
+    shapes = [wall.shape for wall in walls]
+    pairs = STRtree(shapes).query(shapes, "dwithin", distance=joint_mm).T.tolist()
+    found = [_seal(walls[one], walls[other], joint_mm) for one, other in pairs if one <= other]
+    return [seal for seal in found if seal and not seal.core.is_empty]
+
+
+def _seal(first: Solid, second: Solid, joint_mm: float) -> Solid | None:
+    bottom_mm, top_mm = max(first.bottom_mm, second.bottom_mm), min(first.top_mm, second.top_mm)
+    lower = min(first, second, key=lambda wall: wall.top_mm)
+    if bottom_mm > top_mm + joint_mm:
+        return None
+    if first is second:
+        shape = _slits(first.shape, joint_mm)
+    elif bottom_mm < top_mm - ASIDE_MM:
+        shape = _joint(first.shape, second.shape, joint_mm)
+    else:
+        shape = common(first.shape, second.shape)
+        if shape.area < ASIDE_MM:
+            shape = _joint(first.shape, second.shape, joint_mm)
+        return Solid(lower.kind, lower.name, shape, top_mm - ASIDE_MM, bottom_mm + ASIDE_MM, lower, True)
+    return Solid(lower.kind, lower.name, shape, bottom_mm, top_mm, lower)
+
+
+def _joint(first: BaseGeometry, second: BaseGeometry, joint_mm: float) -> BaseGeometry:
+    """The crack between two walls, with a little of each, so that no line runs along a seam either."""
+    near_both = common(_grown(first, joint_mm + 1), _grown(second, joint_mm + 1))
+    both = united(common(shape, _grown(near_both, 2 * joint_mm)) for shape in (first, second))
+    closed = _closed(both, joint_mm, _links(first, second, joint_mm))
+    return common(closed, near_both).simplify(GRAZE_MM / 10)
+
+
+def _slits(shape: BaseGeometry, joint_mm: float) -> BaseGeometry:
+    """The same for one wall whose outline comes back on itself."""
+    links = _links(shape, shape, joint_mm)
+    if not links:
+        return NOTHING
+    closed = _closed(shape, joint_mm, links)
+    filled = closed.difference(_grown(shape, GRAZE_MM))
+    return common(closed, _grown(filled, 1.0)).simplify(GRAZE_MM / 10)
+
+
+def _closed(shape: BaseGeometry, joint_mm: float, links: Sequence[BaseGeometry]) -> BaseGeometry:
+    """A shape with its cracks filled, and plugs where its parts still meet only at a point, or not quite."""
+    closed = _grown(_grown(shape, joint_mm / 2), -joint_mm / 2)
+    core = _grown(closed, -2 * GRAZE_MM)
+    surroundings = shapely.buffer(links, _PLUG_MM, quad_segs=2)
+    pinches = [len(polygons(part)) > 1 for part in shapely.intersection(surroundings, core)]
+    plugs = shapely.convex_hull(shapely.intersection(surroundings[pinches], closed))
+    return united([closed, *plugs])
+
+
+def _links(first: BaseGeometry, second: BaseGeometry, joint_mm: float) -> list[BaseGeometry]:
+    """The shortest lines between edges of two shapes that nearly meet."""
+    starts, ends, owner = edges_of([first, second])
+    lines = np.asarray(shapely.linestrings(np.stack([starts, ends], axis=1)))
+    ours, theirs = lines[owner == 0], lines[owner == 1]
+    one, other = STRtree(theirs).query(ours, "dwithin", distance=joint_mm)
+    if first is second:  # an edge always meets itself and the next
+        apart = np.abs(one - other) % (len(ours) - 1) > 1
+        one, other = one[apart], other[apart]
+    return list(dict.fromkeys(shapely.shortest_line(ours[one], theirs[other])))
+
+
+def _grown(shape: BaseGeometry, by_mm: float) -> BaseGeometry:
+    return shape.buffer(by_mm, join_style="mitre")
