@@ -63,7 +63,7 @@ def place(play: Play, command: Command) -> None:
     width_mm, depth_mm = play.state.table.size_mm
     if to and not (0 <= to.x_mm <= width_mm and 0 <= to.y_mm <= depth_mm):
         raise Refusal("off-table", "That spot is off the table.")
-    unit.pose, unit.inside = to and pose_at(to, unit.pose), None
+    unit.pose, unit.inside = pose_at(to, unit.pose) if to else None, None
     for passenger in play.state.units.values():
         if passenger.inside == unit.name:
             passenger.pose = unit.pose

@@ -30,7 +30,8 @@ HEADERS = {
 TOO_BIG = f"That is over the limit of {MAX_BODY_BYTES // 10**6} MB. Is it the right file?"
 SCAN_THE_CODE = "Scan the QR code on the laptop to join this game."
 LOCKED_PAGE = f"""<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">
-<title>Studsight</title><main style="font: 1.4rem sans-serif; margin: 2rem"><h1>Studsight</h1>{SCAN_THE_CODE}"""
+<title>Studsight</title><main style="font: 1.4rem sans-serif; margin: 2rem">
+<h1>Studsight</h1>{SCAN_THE_CODE}"""
 
 
 class Guard:

@@ -12,7 +12,8 @@ STYLE = "body{font:1rem/1.4 sans-serif;max-width:60rem;margin:auto;padding:1rem}
 
 def reference_page(openapi: dict[str, Any]) -> str:
     parts = [
-        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Studsight API</title><style>{STYLE}</style>',
+        '<!doctype html><html lang="en"><meta charset="utf-8"><title>Studsight API</title>',
+        f"<style>{STYLE}</style>",
         f"<h1>Studsight API</h1><p>{escape(openapi['info']['description'])}</p>",
         '<p>For programs: <a href="/api/openapi.json">openapi.json</a></p><h2>Routes</h2>',
     ]

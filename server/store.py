@@ -98,7 +98,7 @@ class Store:
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self.damaged() from error
             causes = {
-                sqlite3.SQLITE_FULL: "The disk is full, so that was not saved. Free some space and try again.",
+                sqlite3.SQLITE_FULL: "The disk is full, so that was not saved. Free some space.",
                 sqlite3.SQLITE_BUSY: f"Another Studsight is using {self.path}. Stop it, or use --data.",
             }
             other = f"{self.path} cannot be used ({error}). Check that the disk has room and is writable."
@@ -141,7 +141,8 @@ class Store:
         """The last played first."""
         with self._explained():
             rows = self._db.execute(
-                "SELECT id, game, teams, played_at, finished, (SELECT count(*) FROM lines WHERE game = games.id)"
+                "SELECT id, game, teams, played_at, finished,"
+                " (SELECT count(*) FROM lines WHERE lines.game = games.id)"
                 " FROM games ORDER BY played_at DESC, id DESC"
             ).fetchall()
         return [
