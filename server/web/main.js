@@ -30,7 +30,10 @@ async function switchTo(name, view) {
 function offerReload(error) {
   console.error(error);
   const again = el("button", { class: "button primary", onclick: () => location.reload() }, "Try again");
-  fill(root, el("div", { class: "waiting stack" }, el("p", {}, "The page did not load. Check the Wi-Fi."), again));
+  fill(
+    root,
+    el("div", { class: "waiting stack" }, el("p", {}, "The page did not load. Check the Wi-Fi."), again),
+  );
 }
 
 connection.subscribe(() => {

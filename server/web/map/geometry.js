@@ -22,7 +22,12 @@ export function bounds(spots) {
 }
 
 export function rectangle([x, y], [width, height]) {
-  return [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
+  return [
+    [x, y],
+    [x + width, y],
+    [x + width, y + height],
+    [x, y + height],
+  ];
 }
 
 /** From a spot to a unit's feet, or to its outline: 0 inside it. */
@@ -30,4 +35,15 @@ export function gapToUnit(spot, unit) {
   const [forward, left] = rotated(minus(spot, spotOf(unit.pose)), -(unit.pose.heading_deg ?? 0));
   const [length, width] = unit.hull_mm ?? [0, 0];
   return Math.hypot(Math.max(Math.abs(forward) - length / 2, 0), Math.max(Math.abs(left) - width / 2, 0));
+}
+
+/** Whether a spot is inside rings that are filled even-odd. */
+export function isInside([x, y], rings) {
+  const crossings = rings.flatMap((ring) =>
+    ring.filter(([ax, ay], index) => {
+      const [bx, by] = ring[(index + 1) % ring.length];
+      return ay > y !== by > y && x < ax + ((y - ay) * (bx - ax)) / (by - ay);
+    }),
+  );
+  return crossings.length % 2 === 1;
 }

@@ -44,7 +44,12 @@ export function watchGestures(element, { tap, grab, pull, hover }) {
     fingers.set(event.pointerId, now);
     const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];
     if (drag) drag.move(now);
-    else if (other) pull(midpoint(before, other), midpoint(now, other), distance(now, other) / (distance(before, other) || 1));
+    else if (other)
+      pull(
+        midpoint(before, other),
+        midpoint(now, other),
+        distance(now, other) / (distance(before, other) || 1),
+      );
     else pull(before, now, 1);
   });
 

@@ -10,7 +10,7 @@ import { drawBuildings, drawFloor, tableOutline } from "./scenery.js";
 import { drawUnits } from "./units.js";
 import { Viewport } from "./viewport.js";
 
-const LAYERS = ["ground", "floor", "shading", "buildings", "lines", "units", "top", "cursor"];
+const LAYERS = ["ground", "floor", "veil", "shading", "buildings", "lines", "units", "top", "cursor"];
 const FINGER_PX = 24;
 const GLIDE_MS = 280;
 const CLOSE_PX_PER_MM = 1.3;
@@ -23,6 +23,7 @@ const KEYS_HELP = "Arrow keys move a pointer, Enter taps, plus and minus zoom.";
  *   onDrag(spot, touch)   return { move(spot), end(spot), cancel() } to take the drag, or nothing to pan
  *   onHover(spot)         the mouse, or the keyboard's pointer
  *   onTurn(degrees)       the player turned the map
+ *   onResize()
  */
 export function createMap(options = {}) {
   return new TableMap(options);
@@ -34,11 +35,17 @@ class TableMap {
     this.viewport = new Viewport();
     this.isWhole = true;
     this.cursor = null;
-    this.layers = new Map(LAYERS.map((name) => [name, svg("g", { class: `layer-${name}`, "aria-hidden": name !== "units" })]));
+    this.layers = new Map(
+      LAYERS.map((name) => [name, svg("g", { class: `layer-${name}`, "aria-hidden": name !== "units" })]),
+    );
     this.buildGround();
     this.world = svg("g", {}, [...this.layers.values()]);
     const label = `${options.label ?? "The table"}. ${KEYS_HELP}`;
-    this.surface = el("div", { class: "map-surface", tabindex: 0, role: "application", "aria-label": label }, svg("svg", {}, this.world));
+    this.surface = el(
+      "div",
+      { class: "map-surface", tabindex: 0, role: "application", "aria-label": label },
+      svg("svg", {}, this.world),
+    );
     this.tools = el(
       "div",
       { class: "map-tools" },
@@ -96,17 +103,21 @@ class TableMap {
 
   turn() {
     const turnDeg = (this.goal ?? this.viewport).turnDeg + 90;
-    this.glideTo(this.isWhole ? this.viewport.whole(turnDeg) : this.viewport.limited({ ...this.viewport, turnDeg }));
+    this.glideTo(
+      this.isWhole ? this.viewport.whole(turnDeg) : this.viewport.limited({ ...this.viewport, turnDeg }),
+    );
     this.options.onTurn?.(turnDeg % 360);
   }
 
   setTurn(turnDeg) {
+    this.stopGliding();
     this.viewport.turnDeg = turnDeg;
     this.settle();
   }
 
   /** Glide to show `spots`, no closer than `mostScale` pixels to the millimetre. */
   frame(spots, mostScale) {
+    this.measure();
     const framing = this.viewport.framing(spots, this.goal?.turnDeg, FINGER_PX);
     const goal = this.viewport.limited({ ...framing, scale: Math.min(framing.scale, mostScale) });
     this.isWhole = goal.scale <= this.viewport.whole(goal.turnDeg).scale;
@@ -116,15 +127,25 @@ class TableMap {
   /** Pan, if need be, so that a spot is on the screen. */
   reveal(spot) {
     const pixel = this.viewport.toScreen(spot);
-    const inside = pixel.map((value, axis) => clamp(value, FINGER_PX, this.viewport.sizePx[axis] - FINGER_PX));
+    const inside = pixel.map((value, axis) =>
+      clamp(value, FINGER_PX, this.viewport.sizePx[axis] - FINGER_PX),
+    );
     if (!this.isWhole && String(inside) !== String(pixel)) this.pull(pixel, inside, 1);
   }
 
-  /** Give the keyboard a pointer, starting at `spot`. */
+  /** Hand the keys to the map, with its pointer at `spot`. */
+  startPointer(spot) {
+    this.surface.focus({ preventScroll: true });
+    this.pointAt(spot ?? this.viewport.centre);
+  }
+
   pointAt(spot) {
     this.cursor = spot;
     const cross = "M-16 0h10M6 0h10M0-16v10M0 6v10";
-    fill(this.layer("cursor"), pin(spot, svg("path", { class: "casing", d: cross }), svg("path", { d: cross })));
+    fill(
+      this.layer("cursor"),
+      pin(spot, svg("path", { class: "casing", d: cross }), svg("path", { d: cross })),
+    );
     this.reveal(spot);
   }
 
@@ -135,10 +156,22 @@ class TableMap {
 
   buildGround() {
     const id = `board-${newId()}`;
-    this.outlines = [svg("path"), svg("path", { class: "board" }), svg("path", { class: "board-edge" })];
+    this.outlines = [
+      svg("path"),
+      svg("path", { class: "board" }),
+      svg("path", { class: "board-edge" }),
+      svg("path", { class: "veil" }),
+    ];
     this.picture = svg("image", { class: "picture", preserveAspectRatio: "none" });
-    const [clip, board, edge] = this.outlines;
-    fill(this.layer("ground"), svg("clipPath", { id }, clip), edge, board, svg("g", { "clip-path": `url(#${id})` }, this.picture));
+    const [clip, board, edge, veil] = this.outlines;
+    fill(
+      this.layer("ground"),
+      svg("clipPath", { id }, clip),
+      edge,
+      board,
+      svg("g", { "clip-path": `url(#${id})` }, this.picture),
+    );
+    fill(this.layer("veil"), veil);
   }
 
   listen() {
@@ -149,7 +182,13 @@ class TableMap {
       pull: (from, to, factor) => this.pull(from, to, factor),
       grab: (pixel, target) => {
         const drag = this.options.onDrag?.(spotAt(pixel), this.touch(target));
-        return drag && { move: (to) => drag.move?.(spotAt(to)), end: (to) => drag.end?.(spotAt(to)), cancel: () => drag.cancel?.() };
+        return (
+          drag && {
+            move: (to) => drag.move?.(spotAt(to)),
+            end: (to) => drag.end?.(spotAt(to)),
+            cancel: () => drag.cancel?.(),
+          }
+        );
       },
     });
     this.surface.addEventListener("keydown", (event) => this.onKey(event) && event.preventDefault());
@@ -159,10 +198,19 @@ class TableMap {
   }
 
   measure() {
-    if (!this.surface.clientWidth) return;
-    this.viewport.sizePx = [this.surface.clientWidth, this.surface.clientHeight];
+    const sizePx = [this.surface.clientWidth, this.surface.clientHeight];
+    const { viewport } = this;
+    if (!sizePx[0] || String(sizePx) === String(viewport.sizePx)) return;
+    const isSameWidth = sizePx[0] === viewport.sizePx[0];
+    // A panel that grows under the map must not make it jump.
+    if (isSameWidth) viewport.centre = viewport.toTable(times(sizePx, 0.5));
+    viewport.sizePx = sizePx;
     this.options.onResize?.();
-    this.settle();
+    if (isSameWidth)
+      this.glideTo(
+        this.isWhole ? viewport.whole(this.goal?.turnDeg) : viewport.limited(this.goal ?? viewport),
+      );
+    else this.settle();
   }
 
   touch(target) {
@@ -180,7 +228,10 @@ class TableMap {
       this.options.onHover?.(this.cursor);
     } else if ((key === "Enter" || key === " ") && this.cursor) {
       const box = this.surface.getBoundingClientRect();
-      this.options.onTap?.(this.cursor, this.touch(document.elementFromPoint(...plus(pixel, [box.left, box.top]))));
+      this.options.onTap?.(
+        this.cursor,
+        this.touch(document.elementFromPoint(...plus(pixel, [box.left, box.top]))),
+      );
     } else if ("+=-".includes(key)) this.pull(pixel, pixel, key === "-" ? 0.8 : 1.25);
     else return false;
     return true;

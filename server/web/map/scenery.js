@@ -14,12 +14,19 @@ export function tableOutline(table) {
 }
 
 export function drawFloor(table, { terrains, teams }) {
-  return [table.grid && drawGrid(table.grid, terrains), (table.areas ?? []).map((area) => drawArea(area, teams))];
+  return [
+    table.grid && drawGrid(table.grid, terrains),
+    (table.areas ?? []).map((area) => drawArea(area, teams)),
+  ];
 }
 
 export function drawBuildings(table, { teams }) {
   const lowestFirst = [...(table.walls ?? [])].sort((a, b) => a.height_mm - b.height_mm);
-  return [lowestFirst.map(drawWall), (table.ladders ?? []).map(drawLadder), (table.items ?? []).map((item) => drawItem(item, teams))];
+  return [
+    lowestFirst.map(drawWall),
+    (table.ladders ?? []).map(drawLadder),
+    (table.items ?? []).map((item) => drawItem(item, teams)),
+  ];
 }
 
 function drawGrid(grid, terrains) {
@@ -36,7 +43,8 @@ function drawGrid(grid, terrains) {
     return terrain && terrain !== terrains[0] && drawSquare(origin, side, terrain);
   });
   const whole = ringsPath([rectangle(grid.origin_mm, [grid.columns * side, grid.rows * side])]);
-  const plain = terrains.length > 0 && svg("path", { class: "terrain plain", d: whole, fill: terrains[0].colour });
+  const plain =
+    terrains.length > 0 && svg("path", { class: "terrain plain", d: whole, fill: terrains[0].colour });
   return svg("g", {}, plain, painted, svg("path", { class: "grid-lines", d: lines.join("") }));
 }
 
@@ -52,7 +60,8 @@ function drawSquare(origin, side, terrain) {
 function drawArea(area, teams) {
   const style = area.team ? teamStyle(area.team, teams) : {};
   const outline = svg("path", { class: ["area", area.kind], d: ringsPath([area.outline_mm]) });
-  const words = area.kind === "base" && pin(midpoint(...bounds(area.outline_mm)), caption(`${area.team ?? ""} base`));
+  const words =
+    area.kind === "base" && pin(midpoint(...bounds(area.outline_mm)), caption(`${area.team ?? ""} base`));
   return svg("g", { style, "data-area": area.id }, outline, words);
 }
 
@@ -69,16 +78,34 @@ function drawLadder(ladder) {
   const [foot, top] = [spotOf(ladder.foot), spotOf(ladder.top)];
   const length = Math.max(distance(foot, top), 3 * RUNG_MM);
   const side = LADDER_WIDTH_MM / 2;
-  const rungs = Array.from({ length: Math.floor(length / RUNG_MM) }, (_, index) => `M${(index + 0.5) * RUNG_MM} ${-side}V${side}`);
+  const rungs = Array.from(
+    { length: Math.floor(length / RUNG_MM) },
+    (_, index) => `M${(index + 0.5) * RUNG_MM} ${-side}V${side}`,
+  );
   const d = `M0 ${-side}H${length}M0 ${side}H${length}${rungs.join("")}`;
   const transform = `translate(${foot.join(" ")}) rotate(${headingDeg(foot, top)})`;
-  return svg("g", { class: "ladder", transform, "data-ladder": ladder.id }, svg("path", { class: "casing", d }), svg("path", { d }));
+  return svg(
+    "g",
+    { class: "ladder", transform, "data-ladder": ladder.id },
+    svg("path", { class: "casing", d }),
+    svg("path", { d }),
+  );
 }
 
 function drawItem(item, teams) {
   const name = item.label || item.kind;
   const plate = item.team ? svg("path", { d: teamLook(item.team, teams).shape }) : svg("circle", { r: 10 });
-  const face = svg("g", { class: "token" }, plate, svg("text", {}, item.icon || [...name][0]), caption(name, 19));
+  const face = svg(
+    "g",
+    { class: "token" },
+    plate,
+    svg("text", {}, item.icon || [...name][0]),
+    caption(name, 19),
+  );
   const style = item.team ? teamStyle(item.team, teams) : {};
-  return svg("g", { class: "item", style, transform: `translate(${spotOf(item.at).join(" ")})`, "data-item": item.id }, face);
+  return svg(
+    "g",
+    { class: "item", style, transform: `translate(${spotOf(item.at).join(" ")})`, "data-item": item.id },
+    face,
+  );
 }

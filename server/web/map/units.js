@@ -17,7 +17,9 @@ export const shortNumber = (value) => String(Number(value.toFixed(2)));
 export function drawUnits(units, { teams = [], marks = () => [], onPress } = {}) {
   const shown = units.filter(isOnMap);
   const crewOf = (carrier) => units.filter((unit) => unit.alive !== false && unit.inside === carrier.name);
-  const hulls = shown.filter((unit) => unit.hull_mm).map((unit) => placed(unit, teams, marks(unit), {}, drawHull(unit)));
+  const hulls = shown
+    .filter((unit) => unit.hull_mm)
+    .map((unit) => placed(unit, teams, marks(unit), {}, drawHull(unit)));
   const tokens = shown.map((unit) => {
     const attributes = { "data-unit": unit.name, ...(onPress && asButton(unit, marks(unit), onPress)) };
     return placed(unit, teams, marks(unit), attributes, drawToken(unit, teams, crewOf(unit), marks(unit)));
@@ -27,7 +29,12 @@ export function drawUnits(units, { teams = [], marks = () => [], onPress } = {})
 
 /** A pale copy of a unit, somewhere else. */
 export function drawGhost(unit, pose, teams, kind = "ghost") {
-  const ghost = { ...unit, name: `${kind} ${unit.name}`, pose: { ...unit.pose, ...withoutBlanks(pose) }, alive: true };
+  const ghost = {
+    ...unit,
+    name: `${kind} ${unit.name}`,
+    pose: { ...unit.pose, ...withoutBlanks(pose) },
+    alive: true,
+  };
   const token = svg("g", { class: "token" }, drawFace(unit, teams));
   return placed(ghost, teams, [kind], {}, [unit.hull_mm && drawHull(ghost), token]);
 }
@@ -39,7 +46,10 @@ export function describeUnit(unit) {
 
 export function drawFace(unit, teams) {
   const picture = unit.icon || [...unit.name][0].toUpperCase();
-  return [svg("path", { class: "plate", d: teamLook(unit.team, teams).shape }), svg("text", { class: "face" }, picture)];
+  return [
+    svg("path", { class: "plate", d: teamLook(unit.team, teams).shape }),
+    svg("text", { class: "face" }, picture),
+  ];
 }
 
 export function healthShare(unit) {
@@ -47,14 +57,18 @@ export function healthShare(unit) {
 }
 
 export const hasHealth = (unit) => typeof unit.health === "number";
-export const healthClass = (unit) => (healthShare(unit) < LOW_HEALTH ? "low" : healthShare(unit) < 1 && "hurt");
+export const healthClass = (unit) =>
+  healthShare(unit) < LOW_HEALTH ? "low" : healthShare(unit) < 1 && "hurt";
 
 function withoutBlanks(pose) {
   return Object.fromEntries(Object.entries(pose).filter(([, value]) => value !== null));
 }
 
 function placed(unit, teams, marks, attributes, children) {
-  const style = { ...teamStyle(unit.team, teams), transform: `translate(${unit.pose.x_mm}px, ${unit.pose.y_mm}px)` };
+  const style = {
+    ...teamStyle(unit.team, teams),
+    transform: `translate(${unit.pose.x_mm}px, ${unit.pose.y_mm}px)`,
+  };
   const classes = ["unit", unit.alive === false && "wreck", ...marks];
   return svg("g", { class: classes, style, "data-key": unit.name, ...attributes }, children);
 }
@@ -118,5 +132,10 @@ function drawHealth(unit) {
 }
 
 function drawTag(kind, [x, y], words) {
-  return svg("g", { class: ["tag", kind], transform: `translate(${x} ${y})` }, svg("circle", { r: 5.5 }), svg("text", {}, words));
+  return svg(
+    "g",
+    { class: ["tag", kind], transform: `translate(${x} ${y})` },
+    svg("circle", { r: 5.5 }),
+    svg("text", {}, words),
+  );
 }

@@ -39,7 +39,11 @@ export class Viewport {
   framing(spots, turnDeg = this.turnDeg, marginPx = MARGIN_PX) {
     const [low, high] = bounds(spots.map((spot) => rotated(spot, turnDeg)));
     const fits = minus(high, low).map((span, axis) => Math.max(this.sizePx[axis] - 2 * marginPx, 1) / span);
-    return { centre: rotated(midpoint(low, high), -turnDeg), scale: Math.min(...fits, MOST_PX_PER_MM), turnDeg };
+    return {
+      centre: rotated(midpoint(low, high), -turnDeg),
+      scale: Math.min(...fits, MOST_PX_PER_MM),
+      turnDeg,
+    };
   }
 
   whole(turnDeg = this.turnDeg) {

@@ -64,7 +64,10 @@ async function fetchText(path, options, timeoutMs) {
     const response = await fetch(path, { ...options, signal: controller.signal });
     return { response, text: await response.text() };
   } catch {
-    throw new Refused({ name: "offline", words: "The laptop is not answering. Check the Wi-Fi and try again." });
+    throw new Refused({
+      name: "offline",
+      words: "The laptop is not answering. Check the Wi-Fi and try again.",
+    });
   } finally {
     clearTimeout(timer);
   }

@@ -3,7 +3,12 @@ import { icon } from "./icons.js";
 
 /** `kind` is any of "primary", "go", "danger", "quiet" and "wide". */
 export function button(label, onclick, { kind = "", icon: name, ...attributes } = {}) {
-  return el("button", { class: ["button", kind], onclick, ...attributes }, name && icon(name), el("span", {}, label));
+  return el(
+    "button",
+    { class: ["button", kind], onclick, ...attributes },
+    name && icon(name),
+    el("span", {}, label),
+  );
 }
 
 export function iconButton(name, label, onclick, { kind = "", ...attributes } = {}) {

@@ -43,7 +43,8 @@ export function patch(parent, ...children) {
 
 /** Load a style sheet, once. */
 export function useStyles(href) {
-  if (!document.querySelector(`link[href="${href}"]`)) document.head.append(el("link", { rel: "stylesheet", href }));
+  if (!document.querySelector(`link[href="${href}"]`))
+    document.head.append(el("link", { rel: "stylesheet", href }));
 }
 
 function build(element, attributes, children) {
@@ -58,7 +59,8 @@ function setAttribute(element, name, value) {
   if (value === null || value === undefined) return;
   if (name.startsWith("on") || PROPERTIES.has(name)) element[name] = value;
   else if (name === "class") element.setAttribute(name, [value].flat().filter(Boolean).join(" "));
-  else if (name === "style") Object.entries(value).forEach(([key, css]) => element.style.setProperty(key, css));
+  else if (name === "style")
+    Object.entries(value).forEach(([key, css]) => element.style.setProperty(key, css));
   else if (name.startsWith("aria-")) element.setAttribute(name, String(value));
   else if (value !== false) element.setAttribute(name, value === true ? "" : value);
 }
@@ -81,7 +83,9 @@ function update(old, fresh) {
     return old;
   }
   for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  for (const { name, value } of fresh.attributes)
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  if (old.type === "range") old.value = fresh.value;
   for (const name of handlerNames.get(old) ?? []) old[name] = null;
   for (const name of handlerNames.get(fresh) ?? []) old[name] = fresh[name];
   handlerNames.set(old, handlerNames.get(fresh));

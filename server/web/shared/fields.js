@@ -30,7 +30,13 @@ function stepper(ask, value, set, label = ask.label) {
     set(Number(input.value));
   };
   const less = iconButton("minus", `${label}: less`, () => step(-1));
-  return el("div", { class: "stepper" }, less, input, iconButton("plus", `${label}: more`, () => step(1)));
+  return el(
+    "div",
+    { class: "stepper" },
+    less,
+    input,
+    iconButton("plus", `${label}: more`, () => step(1)),
+  );
 }
 
 function number(ask, value, set) {
@@ -38,11 +44,21 @@ function number(ask, value, set) {
 }
 
 function text(ask, value, set) {
-  return el("input", { type: "text", value: value ?? "", "aria-label": ask.label, oninput: ({ target }) => set(target.value) });
+  return el("input", {
+    type: "text",
+    value: value ?? "",
+    "aria-label": ask.label,
+    oninput: ({ target }) => set(target.value),
+  });
 }
 
 function bool(ask, value, set) {
-  const input = el("input", { type: "checkbox", role: "switch", checked: value, onchange: () => set(input.checked) });
+  const input = el("input", {
+    type: "checkbox",
+    role: "switch",
+    checked: value,
+    onchange: () => set(input.checked),
+  });
   return el("label", { class: "switch" }, el("span", { class: "label" }, ask.label), input);
 }
 
@@ -65,14 +81,25 @@ function chips(label, choices, isOn, toggle) {
 
 function choice(ask, value, set) {
   if (ask.choices.length <= MOST_CHIPS) {
-    return chips(ask.label, ask.choices, (each) => each === value, (each) => set((value = each)));
+    return chips(
+      ask.label,
+      ask.choices,
+      (each) => each === value,
+      (each) => set((value = each)),
+    );
   }
   const options = ask.choices.map((each) => el("option", { value: each.value }, each.label));
-  return el("select", { value: value ?? "", "aria-label": ask.label, onchange: ({ target }) => set(target.value) }, options);
+  return el(
+    "select",
+    { value: value ?? "", "aria-label": ask.label, onchange: ({ target }) => set(target.value) },
+    options,
+  );
 }
 
 function candidates(ask, context) {
-  return ask.choices?.length ? ask.choices : (context.units ?? []).map((name) => ({ value: name, label: name }));
+  return ask.choices?.length
+    ? ask.choices
+    : (context.units ?? []).map((name) => ({ value: name, label: name }));
 }
 
 function unit(ask, value, set, context) {
@@ -80,8 +107,14 @@ function unit(ask, value, set, context) {
 }
 
 function units(ask, value, set, context) {
-  const toggled = (name) => (value.includes(name) ? value.filter((other) => other !== name) : [...value, name]);
-  return chips(ask.label, candidates(ask, context), (name) => value.includes(name), (name) => set((value = toggled(name))));
+  const toggled = (name) =>
+    value.includes(name) ? value.filter((other) => other !== name) : [...value, name];
+  return chips(
+    ask.label,
+    candidates(ask, context),
+    (name) => value.includes(name),
+    (name) => set((value = toggled(name))),
+  );
 }
 
 function byTeam(ask, value, set, { teams = [] }) {
@@ -92,7 +125,12 @@ function byTeam(ask, value, set, { teams = [] }) {
       else numbers.set(team, amount);
       set(Object.fromEntries(numbers));
     };
-    return el("div", { class: "row spread" }, teamTag(team, teams), stepper(ask, numbers.get(team), change, `${ask.label}, ${team}`));
+    return el(
+      "div",
+      { class: "row spread" },
+      teamTag(team, teams),
+      stepper(ask, numbers.get(team), change, `${ask.label}, ${team}`),
+    );
   };
   return el("div", { class: "stack" }, teams.map(row));
 }
@@ -104,11 +142,31 @@ function chart(ask, value, set) {
       cells = { ...cells, [row.value]: { ...cells[row.value], [column.value]: amount } };
       set(cells);
     };
-    return el("td", {}, numberInput(ask, cells[row.value]?.[column.value], change, `${row.label}, ${column.label}`));
+    return el(
+      "td",
+      {},
+      numberInput(ask, cells[row.value]?.[column.value], change, `${row.label}, ${column.label}`),
+    );
   };
-  const line = (row) => el("tr", {}, el("th", { scope: "row" }, row.label), ask.columns.map((column) => cell(row, column)));
-  const head = el("tr", {}, el("td"), ask.columns.map((column) => el("th", { scope: "col" }, column.label)));
-  const table = el("table", { "aria-label": ask.label }, el("thead", {}, head), el("tbody", {}, ask.rows.map(line)));
+  const line = (row) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, row.label),
+      ask.columns.map((column) => cell(row, column)),
+    );
+  const head = el(
+    "tr",
+    {},
+    el("td"),
+    ask.columns.map((column) => el("th", { scope: "col" }, column.label)),
+  );
+  const table = el(
+    "table",
+    { "aria-label": ask.label },
+    el("thead", {}, head),
+    el("tbody", {}, ask.rows.map(line)),
+  );
   return el("div", { class: "chart" }, table);
 }
 
@@ -120,7 +178,15 @@ function heading(ask, value, set) {
     set(target.valueAsNumber);
   };
   point(value ?? 0);
-  const slider = el("input", { type: "range", min: 0, max: 355, step: 5, value: value ?? 0, "aria-label": ask.label, oninput });
+  const slider = el("input", {
+    type: "range",
+    min: 0,
+    max: 355,
+    step: 5,
+    value: value ?? 0,
+    "aria-label": ask.label,
+    oninput,
+  });
   return el("div", { class: "row" }, slider, arrow);
 }
 

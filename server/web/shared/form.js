@@ -16,7 +16,8 @@ export function askForm(asks, given = {}, context = {}) {
   const answers = Object.fromEntries(asks.map((ask) => [ask.key, given[ask.key] ?? firstAnswer(ask)]));
   const fields = asks.map((ask) => field(ask, answers[ask.key], (value) => change(ask, value), context));
   const element = el("div", { class: "form" }, fields);
-  const showAsked = () => asks.forEach((ask, index) => (fields[index].hidden = !isAsked(ask, { ...given, ...answers })));
+  const showAsked = () =>
+    asks.forEach((ask, index) => (fields[index].hidden = !isAsked(ask, { ...given, ...answers })));
 
   function change(ask, value) {
     answers[ask.key] = value;
@@ -30,7 +31,9 @@ export function askForm(asks, given = {}, context = {}) {
   }
 
   function isValid() {
-    return [...element.querySelectorAll("input")].every((input) => input.closest("[hidden]") || input.reportValidity());
+    return [...element.querySelectorAll("input")].every(
+      (input) => input.closest("[hidden]") || input.reportValidity(),
+    );
   }
 
   showAsked();
@@ -41,7 +44,10 @@ export function askForm(asks, given = {}, context = {}) {
 export function formSheet(title, asks, submit, { given, context, label = "Save" } = {}) {
   const form = askForm(asks, given, context);
   const send = button(label, trySubmit, { kind: "primary" });
-  const sheet = openSheet(title, form.element, { footer: [send], wide: asks.some((ask) => ask.type === "chart") });
+  const sheet = openSheet(title, form.element, {
+    footer: [send],
+    wide: asks.some((ask) => ask.type === "chart"),
+  });
 
   async function trySubmit() {
     if (!form.isValid()) return;
@@ -97,8 +103,13 @@ function listField(ask, value, set, context) {
   }
 
   function draw() {
-    const remove = (index) => iconButton("bin", `Remove number ${index + 1}`, () => edit(() => forms.splice(index, 1)));
-    fill(element, forms.map((form, index) => el("div", { class: "list-entry" }, form.element, remove(index))), add);
+    const remove = (index) =>
+      iconButton("bin", `Remove number ${index + 1}`, () => edit(() => forms.splice(index, 1)));
+    fill(
+      element,
+      forms.map((form, index) => el("div", { class: "list-entry" }, form.element, remove(index))),
+      add,
+    );
   }
 
   draw();

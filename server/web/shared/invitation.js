@@ -7,9 +7,15 @@ import { toastRefusal } from "./toast.js";
 
 const CHECKS = [
   ["Same Wi-Fi.", "The phone and the laptop must be on the same network, with mobile data and any VPN off."],
-  ["Firewall.", "If the laptop asks whether Python may accept connections, say yes. On Windows, mark the network as private."],
+  [
+    "Firewall.",
+    "If the laptop asks whether Python may accept connections, say yes. On Windows, mark the network as private.",
+  ],
   ["Guest Wi-Fi", "in homes, schools and hotels keeps devices apart. Use the main network."],
-  ["Still nothing?", "Turn on a phone's hotspot, join it with the laptop and the other phones, and start Studsight again."],
+  [
+    "Still nothing?",
+    "Turn on a phone's hotspot, join it with the laptop and the other phones, and start Studsight again.",
+  ],
 ];
 
 /** Returns { element, update(view) }. */
@@ -28,7 +34,12 @@ export function invitation() {
 
   get("/api/invitation").then(({ addresses: [first, ...rest] }) => {
     fill(address, first);
-    if (rest.length) fill(others, el("p", {}, "Or try:"), rest.map((other) => el("p", { class: "address" }, other)));
+    if (rest.length)
+      fill(
+        others,
+        el("p", {}, "Or try:"),
+        rest.map((other) => el("p", { class: "address" }, other)),
+      );
   }, toastRefusal);
 
   function update({ phones }) {

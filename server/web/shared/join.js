@@ -27,7 +27,9 @@ export function joinForm(connection, onJoined = () => {}) {
   }
 
   function teamButton(team, view) {
-    const players = view.seats.filter((seat) => seat.connected && seat.teams.length === 1 && seat.teams[0] === team);
+    const players = view.seats.filter(
+      (seat) => seat.connected && seat.teams.length === 1 && seat.teams[0] === team,
+    );
     return el(
       "button",
       {
@@ -47,7 +49,11 @@ export function joinForm(connection, onJoined = () => {}) {
     patch(
       choices,
       el("p", { class: "label" }, view.teams.length ? "Pick your team" : "The teams are not chosen yet."),
-      el("div", { class: "team-choices" }, view.teams.map((team) => teamButton(team, view))),
+      el(
+        "div",
+        { class: "team-choices" },
+        view.teams.map((team) => teamButton(team, view)),
+      ),
       view.teams.length > 1 && button("All teams: pass this phone round", everyone, { icon: "phone" }),
       button("Just watch", () => sit([], "Watcher"), { icon: "eye" }),
     );
@@ -61,5 +67,8 @@ export function joinForm(connection, onJoined = () => {}) {
 /** The form as a whole screen. */
 export function joinScreen(connection, onJoined) {
   const { element, update } = joinForm(connection, onJoined);
-  return { element: el("div", { class: "page narrow centred" }, logo(), el("div", { class: "card" }, element)), update };
+  return {
+    element: el("div", { class: "page narrow centred" }, logo(), el("div", { class: "card" }, element)),
+    update,
+  };
 }

@@ -3,15 +3,25 @@
 import { button, iconButton } from "./buttons.js";
 import { el } from "./dom.js";
 
-const FOCUSABLE = "button:enabled, a[href], input:enabled, select:enabled, textarea:enabled, summary, [tabindex='0']";
+const FOCUSABLE =
+  "button:enabled, a[href], input:enabled, select:enabled, textarea:enabled, summary, [tabindex='0']";
 const stack = [];
 
 /** Returns { body, footer, close }. `onClose` runs however it is closed. */
 export function openSheet(title, content, { footer: buttons = [], onClose, wide = false } = {}) {
   const opener = document.activeElement;
-  const body = el("div", { class: "sheet-body stack", tabindex: 0, role: "group", "aria-label": title }, content);
+  const body = el(
+    "div",
+    { class: "sheet-body stack", tabindex: 0, role: "group", "aria-label": title },
+    content,
+  );
   const footer = el("div", { class: "sheet-footer" }, buttons);
-  const head = el("div", { class: "sheet-head" }, el("h2", {}, title), iconButton("close", "Close", close, { kind: "quiet" }));
+  const head = el(
+    "div",
+    { class: "sheet-head" },
+    el("h2", {}, title),
+    iconButton("close", "Close", close, { kind: "quiet" }),
+  );
   const modal = { role: "dialog", "aria-modal": true, "aria-label": title, tabindex: -1 };
   const panel = el("div", { class: ["sheet paper", wide && "wide"], ...modal }, head, body, footer);
   const backdrop = el("div", { class: "backdrop", onclick: closeFromOutside }, panel);

@@ -38,14 +38,19 @@ const SHAPES = [
 function namedColour(team) {
   const words = team.toLowerCase().split(/[^a-z]+/);
   const singular = words.map((word) => word.replace(/s$/, ""));
-  const known = new Map([...Object.keys(COLOURS).map((name) => [name, name]), ...Object.entries(OTHER_NAMES)]);
+  const known = new Map([
+    ...Object.keys(COLOURS).map((name) => [name, name]),
+    ...Object.entries(OTHER_NAMES),
+  ]);
   return singular.map((word) => known.get(word)).find(Boolean);
 }
 
 /** { colour, ink, shape } of one of `teams`: `ink` reads well on `colour`, and `shape` is an SVG path. */
 export function teamLook(team, teams) {
   const all = teams.includes(team) ? teams : [...teams, team];
-  const named = all.map(namedColour).map((name, index, names) => (names.indexOf(name) === index ? name : null));
+  const named = all
+    .map(namedColour)
+    .map((name, index, names) => (names.indexOf(name) === index ? name : null));
   const spare = Object.keys(COLOURS).filter((name) => !named.includes(name));
   const given = named.map((name) => name ?? spare.shift() ?? "grey");
   const index = all.indexOf(team);
@@ -60,7 +65,12 @@ export function teamStyle(team, teams) {
 }
 
 export function teamMark(team, teams) {
-  const attributes = { class: "team-mark", viewBox: "-15 -15 30 30", style: teamStyle(team, teams), "aria-hidden": true };
+  const attributes = {
+    class: "team-mark",
+    viewBox: "-15 -15 30 30",
+    style: teamStyle(team, teams),
+    "aria-hidden": true,
+  };
   return svg("svg", attributes, svg("path", { d: teamLook(team, teams).shape }));
 }
 

@@ -1,0 +1,74 @@
+// The panel under the thumb: a question if there is one for this player, or else the mode's own.
+
+import { el, patch } from "../shared/dom.js";
+import { myQuestions, questionPanel } from "./questions.js";
+
+const DOUBLE_TAP_MS = 400;
+
+export class Dock {
+  constructor(play) {
+    this.play = play;
+    this.content = el("div", { class: "dock-content" });
+    this.element = el(
+      "section",
+      { class: "dock paper", "aria-label": "Actions", tabindex: -1 },
+      this.content,
+    );
+    this.putOff = new Set();
+    this.shown = null;
+    // New buttons may appear under a finger that is about to tap a second time.
+    this.element.addEventListener("click", (event) => {
+      if (event.detail && !event.target.closest("[data-repeats]")) this.ignoreTapsBriefly();
+    });
+  }
+
+  render() {
+    const { play } = this;
+    const questions = play.mode.isAnswering ? [] : myQuestions(play);
+    const question = questions.find(({ id }) => !this.putOff.has(id));
+    const shown = question ? `question ${question.id}` : play.mode.name;
+    const hadFocus = this.element.contains(document.activeElement);
+    const panel = question
+      ? questionPanel(play, question, () => this.answerLater(question))
+      : play.mode.panel();
+    patch(
+      this.content,
+      !question && questions.length > 0 && this.reminder(questions),
+      el("div", { class: "panel", "data-key": shown }, panel),
+    );
+    this.element.setAttribute("aria-busy", play.send.isBusy);
+    if (hadFocus && !this.element.contains(document.activeElement))
+      this.element.focus({ preventScroll: true });
+    if (this.shown !== null && shown !== this.shown) this.welcome();
+    this.shown = shown;
+  }
+
+  welcome() {
+    this.ignoreTapsBriefly();
+    if (this.play.mode.wantsPointer) this.play.board.map.startPointer(this.play.mode.wantsPointer());
+    else if (document.activeElement.closest(".map")) this.element.focus({ preventScroll: true });
+  }
+
+  reminder([first]) {
+    const reopen = () => {
+      this.putOff.clear();
+      this.play.render();
+    };
+    return el(
+      "button",
+      { class: "button primary reminder", onclick: reopen },
+      el("span", {}, `To answer: ${first.words}`),
+    );
+  }
+
+  answerLater({ id }) {
+    this.putOff.add(id);
+    this.play.render();
+  }
+
+  ignoreTapsBriefly() {
+    this.element.classList.add("settling");
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.element.classList.remove("settling"), DOUBLE_TAP_MS);
+  }
+}

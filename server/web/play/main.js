@@ -1,0 +1,23 @@
+// The play screen, behind the join screen for whoever has no seat yet.
+
+import { fill } from "../shared/dom.js";
+import { joinScreen } from "../shared/join.js";
+import { mountScreen } from "./screen.js";
+
+export function mountPlay(root, connection) {
+  let join = null;
+  let screen = null;
+
+  function update(view) {
+    if (screen || connection.me.seat || connection.me.host) {
+      screen ??= mountScreen(root, connection);
+      screen.update(view);
+    } else if (join) join.update(view);
+    else {
+      join = joinScreen(connection);
+      fill(root, join.element);
+    }
+  }
+
+  return { update, close: () => screen?.close() };
+}

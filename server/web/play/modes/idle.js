@@ -1,0 +1,87 @@
+// Nothing is chosen: the team's own buttons, a prompt's answers, and units still to put down.
+
+import { button, iconButton } from "../../shared/buttons.js";
+import { el } from "../../shared/dom.js";
+import { teamTag } from "../../shared/teams.js";
+import { offerButton, usableFirst } from "../offers.js";
+import { doneButton, strip, unitChip } from "../parts.js";
+import { openSummary } from "../sheets/summary.js";
+import { replay } from "./replay.js";
+import { putDown } from "./spot.js";
+import { unitMode } from "./unit.js";
+
+export function idleMode(play) {
+  return {
+    name: "idle",
+    allowsCarrying: true,
+    pick: (unit) => play.enter(unitMode(play, unit.name)),
+    panel: () => (play.state.winners ? endPanel(play) : turnPanel(play)),
+  };
+}
+
+function undoButton(play) {
+  const mayUndo = play.myTeams.length > 0 || play.connection.me.host;
+  return mayUndo && iconButton("undo", "Undo", () => play.send.undo(), { disabled: !play.game.can_undo });
+}
+
+function endPanel(play) {
+  const summary = button("Summary", () => openSummary(play), { kind: "primary", icon: "cup" });
+  return strip(
+    "Game over",
+    undoButton(play),
+    summary,
+    button("Replay", () => replay(play), { icon: "play" }),
+  );
+}
+
+function turnPanel(play) {
+  const { team, state } = play;
+  const isActing = play.actingTeams.includes(team);
+  const offers = usableFirst(play.game.offers[team] ?? []).filter((offer) => isActing || !offer.refusal);
+  const buttons = offers.map((offer, index) =>
+    offerButton(play, offer, { team, kind: state.prompt && index === 0 && "primary" }),
+  );
+  const done = doneButton(play);
+  const isRoomy = !state.prompt && offers.length + Boolean(done) <= 1;
+  const hint = el("p", { class: "hint" }, hintWords(play, isActing, done));
+  return [
+    state.prompt ? el("p", { class: "question", role: "alert" }, state.prompt.words) : !isRoomy && hint,
+    unplaced(play),
+    teamChooser(play),
+    strip("Your team's actions", undoButton(play), isRoomy && hint, done, buttons),
+  ];
+}
+
+function hintWords(play, isActing, isAdjusting) {
+  if (isAdjusting) return "Nudge it for free, or tap Done.";
+  if (!isActing) return "Tap any unit to see what it can do.";
+  return play.view.camera.state ? "Tap a unit, or just move the piece." : "Tap a unit, or drag it to move.";
+}
+
+function unplaced(play) {
+  const waiting = play.units.filter(
+    (unit) => unit.alive && !unit.pose && !unit.inside && play.myTeams.includes(unit.team),
+  );
+  const chips = waiting.map((unit) => unitChip(unit, play.teams, () => putDown(play, unit.name)));
+  return (
+    chips.length > 0 && strip("Units to put down", el("span", { class: "strip-label" }, "Put down"), chips)
+  );
+}
+
+/** Where one phone holds several teams that may all act now. */
+function teamChooser(play) {
+  const teams = play.myActingTeams.filter((team) => play.game.offers[team]?.length);
+  const choose = (team) => {
+    play.chosenTeam = team;
+    play.render();
+  };
+  const chip = (team) =>
+    el(
+      "button",
+      { class: "chip", "aria-pressed": team === play.team, onclick: () => choose(team) },
+      teamTag(team, play.teams),
+    );
+  return (
+    teams.length > 1 && strip("Play as", el("span", { class: "strip-label" }, "Play as"), teams.map(chip))
+  );
+}

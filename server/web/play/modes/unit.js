@@ -1,0 +1,198 @@
+// A unit is chosen: its areas, offers and verdicts, and the verdict on one target.
+
+import { isInside, placeAt } from "../../map/geometry.js";
+import { shortNumber } from "../../map/units.js";
+import { button, iconButton } from "../../shared/buttons.js";
+import { el } from "../../shared/dom.js";
+import { icon } from "../../shared/icons.js";
+import { capitalised } from "../../shared/teams.js";
+import { moveOffer, offerButton, takeOffer, usableFirst } from "../offers.js";
+import { doneButton, healthMeter, portrait, strip, unitChip } from "../parts.js";
+import { correctUnit } from "../sheets/corrections.js";
+import { idleMode } from "./idle.js";
+import { putDown } from "./spot.js";
+
+export const unitMode = (play, name) => new UnitMode(play, name);
+
+class UnitMode {
+  constructor(play, name) {
+    this.play = play;
+    this.chosen = name;
+    this.target = null;
+    this.allowsCarrying = true;
+  }
+
+  get name() {
+    return `unit ${this.chosen} ${this.target}`;
+  }
+
+  get unit() {
+    return this.play.state.units[this.chosen];
+  }
+
+  get verdicts() {
+    return this.play.look?.overlay.verdicts ?? [];
+  }
+
+  get isMine() {
+    return this.play.connection.mayActFor(this.unit.team);
+  }
+
+  verdictOn(name) {
+    return this.verdicts.find((verdict) => verdict.target === name);
+  }
+
+  command() {
+    return { action: "", unit: this.chosen, target: this.target };
+  }
+
+  subject() {
+    return [this.chosen, this.target].filter(Boolean);
+  }
+
+  marks({ name }) {
+    return [
+      name === this.chosen && "selected",
+      name === this.target && "aimed-at",
+      this.verdictOn(name)?.can_hit && "can-hit",
+    ];
+  }
+
+  refresh() {
+    if (!this.unit) this.play.enter(idleMode(this.play));
+    else if (!this.play.state.units[this.target]?.alive) this.target = null;
+  }
+
+  back() {
+    if (this.target) this.aim(null);
+    else this.play.enter(idleMode(this.play));
+  }
+
+  aim(name) {
+    this.target = name;
+    this.play.changed();
+  }
+
+  /** A friend is chosen in its turn; a foe is aimed at, unless it is the one that this player can move now. */
+  pick(other) {
+    const { play, unit } = this;
+    const isPlayable = ({ team }) => play.myActingTeams.includes(team);
+    const isFoe = other.team !== unit.team && (isPlayable(unit) || !isPlayable(other));
+    if (other.name === this.chosen) this.aim(null);
+    else if (isFoe && (!play.look || this.verdictOn(other.name))) this.aim(other.name);
+    else play.enter(unitMode(play, other.name));
+  }
+
+  tap(spot, touch) {
+    const { play } = this;
+    if (play.board.pickAt(spot, touch, (unit) => this.pick(unit))) return;
+    const offer = this.isMine && !this.target && moveOffer(play.look);
+    const isInReach = play.board.shapes.some(
+      (shape) => shape.style === "reach" && isInside(spot, shape.rings_mm),
+    );
+    if (offer && isInReach) takeOffer(play, offer, { to: placeAt(spot) });
+    else this.back();
+  }
+
+  panel() {
+    return this.target ? this.targetPanel() : this.unitPanel();
+  }
+
+  unitPanel() {
+    const { play, unit } = this;
+    const mayCorrect = play.myTeams.length > 0 || play.connection.me.host;
+    const correct =
+      mayCorrect &&
+      iconButton("pencil", `Correct ${unit.name}`, () => correctUnit(play, unit.name), { kind: "quiet" });
+    const close = iconButton("close", "Close", () => this.back(), { kind: "quiet" });
+    return [
+      el("div", { class: "panel-head" }, unitHeading(play, unit), correct, close),
+      this.offersRow(),
+      this.othersRow(),
+    ];
+  }
+
+  offersRow() {
+    const { play, unit } = this;
+    const words = el("p", { class: "hint" }, play.look?.overlay.words);
+    const offers = usableFirst(this.isMine ? (play.look?.offers ?? []) : []);
+    const isUnplaced = this.isMine && unit.alive && !unit.pose;
+    const buttons = [
+      doneButton(play),
+      isUnplaced && button("Put down", () => putDown(play, unit.name), { kind: "primary", icon: "pin" }),
+      ...offers.map((offer) =>
+        offerButton(play, offer, { kind: offer === moveOffer(play.look) && "primary" }),
+      ),
+    ].filter(Boolean);
+    return [words, this.isMine && (buttons.length > 0 || !play.look) && strip("Offers", buttons)];
+  }
+
+  /** Who is aboard or carries it, then every target, those that it can hit first. */
+  othersRow() {
+    const { play, unit } = this;
+    const select = (other) => unitChip(other, play.teams, () => play.enter(unitMode(play, other.name)));
+    const aimAt = ({ target, can_hit: canHit, words }) =>
+      unitChip(play.state.units[target], play.teams, () => this.aim(target), {
+        kind: canHit ? "can-hit" : "cannot-hit",
+        "aria-label": `${target}: ${words}`,
+      });
+    const verdicts = this.verdicts.filter(({ target }) => play.state.units[target]);
+    const groups = [
+      ["Inside", play.units.filter((other) => other.name === unit.inside).map(select)],
+      ["Aboard", play.units.filter((other) => other.alive && other.inside === unit.name).map(select)],
+      ["Can hit", verdicts.filter((verdict) => verdict.can_hit).map(aimAt)],
+      ["Can't hit", verdicts.filter((verdict) => !verdict.can_hit).map(aimAt)],
+    ].filter(([, chips]) => chips.length);
+    const row = groups.map(([label, chips]) => [el("span", { class: "strip-label" }, label), chips]);
+    return (groups.length > 0 || !play.look) && strip("Targets", row);
+  }
+
+  targetPanel() {
+    const { play } = this;
+    const target = play.state.units[this.target];
+    const verdict = this.verdictOn(this.target);
+    const attack = this.isMine && verdict?.offer && offerButton(play, verdict.offer, { kind: "danger grow" });
+    const inspect = iconButton(
+      "eye",
+      `Look at ${target.name}`,
+      () => play.enter(unitMode(play, target.name)),
+      { kind: "quiet" },
+    );
+    const back = button(this.unit.name, () => this.back(), {
+      icon: "back",
+      kind: "back",
+      "aria-label": `Back to ${this.unit.name}`,
+    });
+    const close = iconButton("close", "Close", () => play.enter(idleMode(play)), { kind: "quiet" });
+    return [
+      el("div", { class: "panel-head" }, unitHeading(play, target), inspect, close),
+      verdict && verdictLine(verdict),
+      el("div", { class: "row" }, back, attack),
+    ];
+  }
+}
+
+function unitHeading(play, unit) {
+  const counters = Object.entries(unit.counters).filter(([, value]) => value);
+  const unseen = play.game.unseen.includes(unit.name) && "hidden from the camera";
+  const facts = [
+    unseen,
+    ...unit.notes,
+    ...counters.map(([key, value]) => `${key} ${shortNumber(value)}`),
+  ].filter(Boolean);
+  const title = el("div", { class: "unit-title" }, el("h2", {}, unit.name), healthMeter(unit));
+  return [
+    portrait(unit, play.teams),
+    el("div", { class: "grow" }, title, el("p", { class: "facts" }, facts.join(" · ") || unit.kind)),
+  ];
+}
+
+function verdictLine({ can_hit: canHit, words, close }) {
+  const tag = close && !/close/i.test(words) && el("strong", {}, " Close call!");
+  return el(
+    "p",
+    { class: ["notice verdict", canHit ? "good" : "bad"], role: "status" },
+    icon(canHit ? "check" : "close"),
+    el("span", {}, capitalised(words), tag),
+  );
+}

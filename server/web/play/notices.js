@@ -1,0 +1,37 @@
+// Notes over the map: pieces to put back, who is being waited for, and a camera in trouble.
+
+import { el } from "../shared/dom.js";
+import { myQuestions } from "./questions.js";
+import { needsATouch } from "./sounds.js";
+import { listed } from "./words.js";
+
+const MOST_NOTES = 2;
+
+export function notices(play) {
+  if (play.mode.state) return [];
+  if (play.board.carried) return carryingNote(play.look);
+  const { ghosts, questions } = play.game;
+  const mine = myQuestions(play);
+  const waitedFor = questions.filter((question) => !mine.includes(question));
+  const unasked = ghosts.filter((ghost) => !questions.some((question) => question.unit === ghost.unit));
+  const lines = [
+    ...waitedFor.map((question) => `Asking ${listed(question.teams) || "the host"}: ${question.words}`),
+    ...unasked.map((ghost) => ghost.words),
+  ];
+  const more = lines.length - MOST_NOTES;
+  const shown = lines
+    .slice(0, MOST_NOTES)
+    .map((words, index) =>
+      note(more > 0 && index === MOST_NOTES - 1 ? `${words} (and ${more} more)` : words),
+    );
+  return [shown, play.isBigScreen && needsATouch() && note("Click anywhere to turn the sound on.", "calm")];
+}
+
+function carryingNote(look) {
+  if (look?.refused) return note(look.refused.words, "bad");
+  return look?.overlay.words && note(look.overlay.words, "good");
+}
+
+function note(words, kind) {
+  return el("p", { class: ["notice", kind] }, words);
+}

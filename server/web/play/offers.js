@@ -1,0 +1,43 @@
+// A rule set's offers as buttons, and what pressing one starts.
+
+import { el } from "../shared/dom.js";
+import { toast } from "../shared/toast.js";
+import { orderMode } from "./modes/order.js";
+
+/** The offer that a drag, or a tap in the shaded reach, stands for. */
+export function moveOffer(look) {
+  return look?.offers.find((offer) => !offer.refusal && offer.asks[0]?.type === "place");
+}
+
+export function usableFirst(offers) {
+  return [...offers.filter((offer) => !offer.refusal), ...offers.filter((offer) => offer.refusal)];
+}
+
+/** `team` is for a team's own offer; `to` answers its first ask. */
+export function takeOffer(play, offer, { team = null, to = null } = {}) {
+  if (offer.refusal) toast(offer.refusal, "bad");
+  else if (offer.asks.length) orderMode(play, offer, { team, to }).start();
+  else play.send.act(offer.command, team);
+}
+
+/** A greyed offer can still be pressed, to be told why. */
+export function offerButton(play, offer, { team, kind } = {}) {
+  const attributes = {
+    class: ["button offer", kind],
+    "aria-disabled": Boolean(offer.refusal),
+    title: offer.refusal,
+    "data-key": offer.label,
+    onclick: () => takeOffer(play, offer, { team }),
+  };
+  return el("button", attributes, offerFace(offer));
+}
+
+export function offerFace({ icon, label, price }) {
+  const words = el(
+    "span",
+    { class: "offer-words" },
+    el("span", {}, label),
+    price && el("small", { class: "price" }, price),
+  );
+  return [icon && el("span", { class: "emoji", "aria-hidden": true }, icon), words];
+}

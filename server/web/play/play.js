@@ -1,0 +1,101 @@
+// What the parts of the play screen share: the game as last seen, this player's side in it, and the mode.
+
+import { browserMemory, windowMemory } from "../shared/memory.js";
+import { Looker } from "./looker.js";
+import { Sender } from "./sender.js";
+
+/**
+ * A mode is what the player is in the middle of. All but `name` and `panel` are optional:
+ *   panel()            what the dock shows
+ *   command()          the command to ask /api/look about
+ *   tap(spot, touch)   a tap on the table; without it, a tap on a unit goes to pick(unit)
+ *   drag(spot, touch)  as the map's onDrag; hover(spot) likewise
+ *   marks(unit)        a unit's classes
+ *   shapes(), drawing()  what to draw beside the overlay
+ *   state()            a state to show in place of the game's
+ *   refresh(), back(), leave()   the game has changed; Escape was pressed; the mode is over
+ */
+export class Play {
+  constructor(connection, render) {
+    this.connection = connection;
+    this.render = render;
+    this.view = connection.view;
+    this.about = null; // until /api/games answers
+    this.mode = null;
+    this.board = null;
+    this.chosenTeam = null;
+    this.looker = new Looker(render);
+    this.send = new Sender(this);
+  }
+
+  get game() {
+    return this.view.game;
+  }
+
+  get state() {
+    return this.game.state;
+  }
+
+  get shownState() {
+    return this.mode.state?.() ?? this.state;
+  }
+
+  get teams() {
+    return this.state.teams;
+  }
+
+  get units() {
+    return Object.values(this.state.units);
+  }
+
+  get look() {
+    return this.looker.look;
+  }
+
+  /** The teams that the game is waiting for. */
+  get actingTeams() {
+    const { prompt, turn, winners } = this.state;
+    if (winners) return [];
+    return prompt?.teams ?? (turn.team ? [turn.team] : this.teams);
+  }
+
+  /** The teams that this player commands. A host with no team of their own commands all. */
+  get myTeams() {
+    const { host, teams } = this.connection.me;
+    return host && !teams.length ? this.teams : this.teams.filter((team) => teams.includes(team));
+  }
+
+  get myActingTeams() {
+    return this.actingTeams.filter((team) => this.myTeams.includes(team));
+  }
+
+  /** Whose buttons to show. */
+  get team() {
+    const acting = this.myActingTeams;
+    return acting.includes(this.chosenTeam) ? this.chosenTeam : (acting[0] ?? this.myTeams[0]);
+  }
+
+  get isBigScreen() {
+    return windowMemory.get("big-screen", this.connection.me.host);
+  }
+
+  get showsPicture() {
+    return browserMemory.get("picture", true);
+  }
+
+  get formContext() {
+    return { teams: this.teams, units: Object.keys(this.state.units), table: this.state.table };
+  }
+
+  enter(mode) {
+    this.mode?.leave?.();
+    this.mode = mode;
+    this.changed();
+  }
+
+  /** Call after any change to the mode's own choices. */
+  changed() {
+    this.looker.ask(this.mode.command?.() ?? null, this.game.version);
+    this.render();
+  }
+}

@@ -1,0 +1,78 @@
+// The game's books, shown beside the map on a wide screen and in sheets on a phone.
+
+import { describeUnit } from "../map/units.js";
+import { iconButton } from "../shared/buttons.js";
+import { el } from "../shared/dom.js";
+import { capitalised, teamMark, teamStyle, teamTag } from "../shared/teams.js";
+import { die } from "./dice.js";
+import { healthMeter, portrait } from "./parts.js";
+import { eventWords } from "./words.js";
+
+/** `correct(counter)` is offered for each counter that has a key. */
+export function counterList(counters, teams, correct) {
+  const line = (counter) =>
+    el(
+      "li",
+      {},
+      counter.team && teamMark(counter.team, teams),
+      el("span", { class: "grow" }, capitalised(counter.label)),
+      el("strong", {}, counter.value),
+      correct &&
+        counter.key &&
+        iconButton("pencil", `Correct ${counter.label}`, () => correct(counter), { kind: "quiet" }),
+    );
+  return counters.length > 0 && el("ul", { class: "counters" }, counters.map(line));
+}
+
+/** Newest first. */
+export function eventList(events, teams) {
+  const line = (event) =>
+    el(
+      "li",
+      {
+        class: event.undone && "undone",
+        style: event.team && teamStyle(event.team, teams),
+        "data-key": event.number,
+      },
+      el(
+        "div",
+        { class: "grow" },
+        el("p", {}, eventWords(event)),
+        el("small", {}, [event.by, event.undone && "undone"].filter(Boolean).join(" · ")),
+      ),
+      el("div", { class: "rolls" }, event.rolls.map(die)),
+    );
+  const told = events.filter(eventWords).reverse();
+  return told.length
+    ? el("ol", { class: "log" }, told.map(line))
+    : el("p", { class: "help" }, "Nothing has happened yet.");
+}
+
+export function armyLists(play, choose) {
+  const { units, teams } = play.shownState;
+  const line = (unit) => {
+    const where = unit.alive && (unit.inside ? `in ${unit.inside}` : !unit.pose && "off the table");
+    const name = el("span", { class: "grow" }, unit.name, where && el("small", {}, ` ${where}`));
+    const attributes = {
+      class: "army-line",
+      "aria-label": describeUnit(unit),
+      "data-key": unit.name,
+      onclick: () => choose(unit),
+    };
+    return el("button", attributes, portrait(unit, teams), name, healthMeter(unit));
+  };
+  return teams.map((team) => {
+    const army = Object.values(units).filter((unit) => unit.team === team);
+    const players = play.view.seats
+      .filter((seat) => seat.connected && seat.teams.includes(team))
+      .map((seat) => seat.name);
+    const strength = `${army.filter((unit) => unit.alive).length} of ${army.length} left`;
+    const head = el(
+      "h3",
+      { class: "row spread" },
+      teamTag(team, teams),
+      el("small", {}, [...players, strength].join(" · ")),
+    );
+    return el("div", { class: "army" }, head, army.map(line));
+  });
+}

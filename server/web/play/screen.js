@@ -1,0 +1,90 @@
+// Lays out the play screen, and redraws its parts when the game or the mode changes.
+
+import { get } from "../shared/api.js";
+import { el, fill, patch } from "../shared/dom.js";
+import { toastRefusal } from "../shared/toast.js";
+import { Announcer } from "./announcer.js";
+import { Board } from "./board.js";
+import { Dock } from "./dock.js";
+import { idleMode } from "./modes/idle.js";
+import { notices } from "./notices.js";
+import { Play } from "./play.js";
+import { legend } from "./shading.js";
+import { openSummary } from "./sheets/summary.js";
+import { sidePanel } from "./side.js";
+import { setLoudByDefault } from "./sounds.js";
+import { lastEvent, topBar } from "./top-bar.js";
+
+export function mountScreen(root, connection) {
+  const play = new Play(connection, render);
+  play.mode = idleMode(play);
+  const board = (play.board = new Board(play));
+  const dock = new Dock(play);
+  const side = sidePanel(play);
+  const announcer = new Announcer(play);
+  const top = el("header", { class: "top-bar" });
+  const ticker = el("div", { class: "ticker", role: "status" });
+  const notes = el("div", { class: "notes", role: "status" });
+  const key = el("div", { class: "legend" });
+  const stage = el("div", { class: "stage" }, board.element, notes, key, announcer.element);
+  const element = el(
+    "div",
+    { class: "play" },
+    top,
+    ticker,
+    stage,
+    el("div", { class: "column" }, dock.element, side.element),
+  );
+  let isOpen = true;
+
+  function render() {
+    if (!isOpen) return;
+    setLoudByDefault(play.isBigScreen);
+    element.classList.toggle("big", play.isBigScreen);
+    patch(top, topBar(play));
+    patch(ticker, lastEvent(play));
+    patch(notes, notices(play));
+    patch(key, legend(board.shapes));
+    // The map would change size under the finger.
+    if (!board.carried) dock.render();
+    side.render();
+    board.render();
+  }
+
+  function update(view) {
+    const before = play.game;
+    play.view = view;
+    if (isNewMoment(before.state, play.state) && !play.mode.outlastsTurn) play.enter(idleMode(play));
+    else if (before.version !== play.game.version) play.mode.refresh?.();
+    play.changed();
+    announcer.update(before);
+    if (play.state.winners && !before.state.winners) openSummary(play);
+  }
+
+  function onKey(event) {
+    if (event.key === "Escape") play.mode.back?.();
+    // A held key would press each new button in turn.
+    if (event.key === "Enter" && event.repeat) event.preventDefault();
+  }
+
+  function close() {
+    isOpen = false;
+    play.enter(idleMode(play));
+    board.close();
+    announcer.close();
+    document.removeEventListener("keydown", onKey);
+  }
+
+  get("/api/games").then((games) => {
+    play.about = games.find((about) => about.id === play.state.game);
+    render();
+  }, toastRefusal);
+  document.addEventListener("keydown", onKey);
+  fill(root, element);
+  return { update, close };
+}
+
+function isNewMoment(before, now) {
+  const moment = ({ turn, prompt, winners }) => JSON.stringify([turn.team, prompt, winners]);
+  return moment(before) !== moment(now);
+}

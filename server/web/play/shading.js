@@ -1,0 +1,74 @@
+// An overlay's shapes, and the legend that names them.
+
+import { caption, linePath, pin, ringsPath } from "../map/drawing.js";
+import { el, svg } from "../shared/dom.js";
+import { capitalised } from "../shared/teams.js";
+
+// In the order drawn, with the legend's words for a shape that brings none.
+const STYLES = {
+  danger: "Enemies can hit",
+  hit: "Can hit",
+  reach: "Can move",
+  circle: null,
+  blame: "In the way",
+  blast: "Blast",
+  path: null,
+  blocked: null,
+  sight: null,
+};
+const UNDER_WALLS = ["danger", "hit", "reach", "circle"];
+const STRIPE_MM = 9;
+
+/** The fill of "danger". Put it in the map once. */
+export function stripes() {
+  const tile = {
+    id: "danger-stripes",
+    width: STRIPE_MM,
+    height: STRIPE_MM,
+    patternUnits: "userSpaceOnUse",
+    patternTransform: "rotate(45)",
+  };
+  return svg(
+    "defs",
+    {},
+    svg("pattern", tile, svg("rect", { class: "stripe", width: STRIPE_MM * 0.35, height: STRIPE_MM })),
+  );
+}
+
+export const drawAreas = (shapes) =>
+  inOrder(shapes)
+    .filter((shape) => UNDER_WALLS.includes(shape.style))
+    .map(drawShape);
+export const drawLines = (shapes) =>
+  inOrder(shapes)
+    .filter((shape) => !UNDER_WALLS.includes(shape.style))
+    .map(drawShape);
+
+export function legend(shapes) {
+  const areas = inOrder(shapes).filter(
+    (shape) => shape.rings_mm?.length && (shape.label || STYLES[shape.style]),
+  );
+  const named = new Map(areas.map((shape) => [shape.style, capitalised(shape.label || STYLES[shape.style])]));
+  return [...named]
+    .reverse()
+    .map(([style, words]) => el("span", { "data-key": style }, el("i", { class: ["swatch", style] }), words));
+}
+
+function inOrder(shapes) {
+  return Object.keys(STYLES).flatMap((style) => shapes.filter((shape) => shape.style === style));
+}
+
+function drawShape({ style, rings_mm = [], line_mm = [], label }) {
+  const isArea = rings_mm.length > 0;
+  if (!isArea && line_mm.length < 2) return null;
+  const d = isArea ? ringsPath(rings_mm) : linePath(line_mm);
+  const words = !isArea && label && pin(line_mm[line_mm.length - 1], caption(label, -26));
+  const kind = ["shape", style, isArea ? "region" : "line"];
+  return svg(
+    "g",
+    { class: kind, "data-key": style },
+    svg("path", { class: "glow", d }),
+    svg("path", { class: "body", d }),
+    words,
+  );
+}

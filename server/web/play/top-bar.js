@@ -1,0 +1,95 @@
+// What is seen at a glance: whose turn it is, the points left, the camera and the last event.
+
+import { iconButton } from "../shared/buttons.js";
+import { el } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { capitalised, teamMark, teamStyle } from "../shared/teams.js";
+import { die } from "./dice.js";
+import { openCamera, openMenu } from "./sheets/menu.js";
+import { isMuted, setMuted } from "./sounds.js";
+import { eventWords, listed, plural, resultWords } from "./words.js";
+
+const MOST_STUDS = 10;
+const MOST_DICE = 3;
+const CAMERA_MOODS = { still: "good", "hand on the table": "busy" };
+
+export function topBar(play) {
+  const menu = iconButton("menu", "Menu", () => openMenu(play));
+  return [
+    turnBanner(play),
+    play.view.camera.state && cameraButton(play),
+    play.isBigScreen && muteButton(play),
+    menu,
+  ];
+}
+
+export function lastEvent(play) {
+  const event = play.mode.event
+    ? play.mode.event()
+    : [...play.game.events].reverse().find((each) => !each.undone && eventWords(each));
+  if (!event) return el("p", {}, play.about?.title);
+  return [event.rolls.slice(-MOST_DICE).map(die), el("p", { "data-key": event.number }, eventWords(event))];
+}
+
+function turnBanner(play) {
+  const state = play.shownState;
+  const teams = state.winners ?? state.prompt?.teams ?? [state.turn.team].filter(Boolean);
+  const team = teams.length === 1 ? teams[0] : null;
+  const isMine = team && play.myTeams.length === 1 && play.myTeams[0] === team;
+  const words = el(
+    "div",
+    { class: "turn-words" },
+    el("h1", {}, turnWords(state, isMine)),
+    !state.winners && turnDetail(state.turn),
+  );
+  return el(
+    "div",
+    { class: "turn", style: team && teamStyle(team, state.teams) },
+    team && teamMark(team, state.teams),
+    words,
+  );
+}
+
+function turnWords({ winners, prompt, turn }, isMine) {
+  if (winners) return resultWords(winners);
+  if (prompt) return isMine ? "Your call!" : `Waiting for ${listed(prompt.teams)}`;
+  if (!turn.team) return "Anyone may play";
+  return isMine ? "Your turn!" : `${capitalised(turn.team)}'s turn`;
+}
+
+function turnDetail({ points, number }) {
+  if (points === null) return el("p", { class: "points" }, `Turn ${number}`);
+  const studs = points <= MOST_STUDS ? Array.from({ length: points }, () => el("i", { class: "stud" })) : [];
+  return el(
+    "p",
+    { class: "points" },
+    el("span", {}, plural(points, "point")),
+    el("span", { class: "studs" }, studs),
+  );
+}
+
+function cameraButton(play) {
+  const { state, advice } = play.view.camera;
+  const mood = CAMERA_MOODS[state] ?? "bad";
+  const attributes = {
+    class: ["button camera", mood],
+    "aria-label": `Camera: ${state}`,
+    onclick: () => openCamera(play),
+  };
+  return el(
+    "button",
+    attributes,
+    icon(advice.length ? "warning" : "camera"),
+    el("small", {}, mood === "busy" ? "hand" : state.replace("camera ", "")),
+  );
+}
+
+function muteButton(play) {
+  const toggle = () => {
+    setMuted(!isMuted());
+    play.render();
+  };
+  return iconButton(isMuted() ? "mute" : "sound", isMuted() ? "Turn the sound on" : "Mute", toggle, {
+    "data-key": "mute",
+  });
+}
