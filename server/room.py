@@ -33,6 +33,7 @@ class Room:
         self.picture_jpeg: bytes | None = None
         # Run, outside the lock, when a game starts, resumes or is left, or its table changes.
         self.listeners: list[Callable[[], None]] = []
+        self.after_play: Callable[[Match], None] = lambda match: None  # under the lock, at every change
         self._lock = threading.RLock()
         self._teams: tuple[str, ...] = ()
         self._game: GameView | None = None
@@ -80,6 +81,7 @@ class Room:
             finally:  # a refusal can leave a roll on show
                 self._game = game_view(match)
                 self._publish()
+            self.after_play(match)
             is_rebuilt = match.state.table.walls != table.walls
         if is_rebuilt:
             self._tell_listeners()
@@ -122,6 +124,8 @@ class Room:
             self.store.put("room", "playing", match.book.number if match else None)
             self.match, self._game = match, game_view(match) if match else None
             self._setup_version += 1
+            if match:
+                self.after_play(match)
         self._tell_listeners()
 
     def _tell_listeners(self) -> None:
