@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import shapely
@@ -90,13 +91,14 @@ class _View:
 
     def seen_part(self, floor: BaseGeometry, z_mm: float) -> BaseGeometry:
         rulings = self.scene.rulings
-        hidden = common(floor, self._shadow(z_mm + rulings.head_mm, floor))
-        if hidden.is_empty:
+        hidden = self._shadow(z_mm + rulings.head_mm, floor)
+        behind = common(floor, hidden)
+        if behind.is_empty:
             return floor
         shoulder_mm = z_mm + rulings.shoulder_mm
-        shadow = self._cut_for_bending(self._shadow(shoulder_mm, hidden))
+        shadow = self._cut_for_bending(self._shadow(shoulder_mm, behind))
         for side in (1, -1):
-            covered = mended(shapely.transform(shadow, lambda points, side=side: self._feet(points, side)))
+            covered = mended(shapely.transform(shadow, partial(self._feet, side=side)))
             if leaning := self._leaning(shoulder_mm, side):
                 covered = united([covered, *leaning])
             hidden = common(hidden, covered)
@@ -133,6 +135,8 @@ class _View:
         shadow = common(shadow, eye.buffer(self.far_mm * 1.1, quad_segs=2))
         if shadow.distance(eye) < 2 * self.out_mm:
             shadow = areal(shadow.difference(eye.buffer(self.out_mm + ASIDE_MM)))
+        if shadow.is_empty:
+            return shadow
         return shapely.segmentize(shadow, float(np.clip(shadow.distance(eye) / 2, 2.0, 32.0)))
 
     def _feet(self, shoulders: Floats, side: int) -> Floats:

@@ -48,7 +48,8 @@ class Bends:
         reached = ground.reached[plan.cell_of]
         opens = (ground.moves != BLOCKED) | (ground.moves[plan.twin[self._next]] != BLOCKED)
         is_nook = (self._angle <= math.pi + _FLAT) & ~(reached & opens).any(axis=1)
-        usable = np.flatnonzero(is_corner[plan.start_corner] & reached.any(axis=1) & ~is_nook)
+        is_corner &= np.isin(np.arange(len(is_corner)), plan.start_corner[reached.any(axis=1) & ~is_nook])
+        usable = np.flatnonzero(is_corner[plan.start_corner] & reached.any(axis=1))
         shapely.prepare(plan.cells)
         self.usable = usable[shapely.contains_xy(plan.cells[plan.cell_of[usable]], *self.points[usable].T)]
 
@@ -102,6 +103,7 @@ class Search:
         if goals:
             self._to_go_mm = np.min([np.hypot(*(self._points - goal.spot).T) for goal in goals], axis=0)
         self._best_mm = np.full((len(self._points), bends.ground.moves.shape[1]), math.inf)
+        self._is_left = np.zeros(self._best_mm.shape, dtype=bool)
         self._queue: list[tuple[float, int, int, int, float, Stop]] = []
         self._tickets = itertools.count()
         self.arrival: Stop | None = None
@@ -113,7 +115,11 @@ class Search:
         while self._queue:
             _, _, target, state, walked_mm, before = heapq.heappop(self._queue)
             point = self._points[target]
-            if walked_mm > self._best_mm[target, state]:
+            # One who turns at a corner may go on round it, even to where others came sooner and straight.
+            is_same_corner = math.dist(point, before.at) < _SAME_CORNER_MM
+            if self._is_left[target, state] or (
+                walked_mm > self._best_mm[target, state] and not is_same_corner
+            ):
                 continue
             if target < self._goal_count:
                 if state // STAGES == self._goal_levels[target]:
@@ -121,8 +127,8 @@ class Search:
                     return
                 continue
             bend = self._bends.usable[target - self._goal_count]
-            is_same_corner = math.dist(point, before.at) < _SAME_CORNER_MM
             if is_same_corner or self._bends.is_worth_turning(bend, state, before.at):
+                self._is_left[target, state] = True
                 stop = Stop(point, self._bends.ground.plan.starts[bend], state, walked_mm, before)
                 yield stop
                 self._look_round(stop)
@@ -139,8 +145,12 @@ class Search:
         if not len(targets):
             return
         states = self._bends.ground.walk(stop.at, stop.state, self._points[targets]).state
-        is_better = (states != BLOCKED) & (walked_mm[targets] < self._best_mm[targets, states])
+        is_better = (walked_mm[targets] < self._best_mm[targets, states]) | (
+            away_mm[targets] < _SAME_CORNER_MM
+        )
+        is_better &= states != BLOCKED
         for target, state in zip(targets[is_better].tolist(), states[is_better].tolist(), strict=True):
-            length_mm = self._best_mm[target, state] = float(walked_mm[target])
+            length_mm = float(walked_mm[target])
+            self._best_mm[target, state] = min(length_mm, self._best_mm[target, state])
             hope_mm = length_mm + self._to_go_mm[target]
             heapq.heappush(self._queue, (hope_mm, next(self._tickets), target, state, length_mm, stop))

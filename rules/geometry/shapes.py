@@ -101,6 +101,9 @@ def rings(shape: BaseGeometry) -> tuple[tuple[Point2, ...], ...]:
     """A shape as rings to fill even-odd, without specks, hairlines or needless corners."""
     if isinstance(shape, shapely.LineString):
         shape = shape.buffer(1.0, cap_style="flat")
+    shape = shape.simplify(ASIDE_MM)
+    for by_mm in (_DRAWN_WITHIN_MM, -2 * _DRAWN_WITHIN_MM, _DRAWN_WITHIN_MM):  # closes slits, then cuts hairs
+        shape = shape.buffer(by_mm, join_style="mitre")
     drawn = []
     for polygon in polygons(shape.simplify(_DRAWN_WITHIN_MM)):
         if _is_speck(polygon.exterior):
