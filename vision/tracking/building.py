@@ -11,7 +11,7 @@ from calibration.result import Calibration
 from vision.things import Piece, Sighting, Wall, WallTap
 from vision.tracking.activity import Activity, Changes
 from vision.tracking.portrait import Shot
-from vision.tracking.thumbnail import Box, Grid, Thumbnail
+from vision.tracking.thumbnail import LEAST_DIFFERENCE, Box, Grid, Thumbnail, grow
 from vision.walls import changed, find_walls, patched
 
 SETTLE_S = 1.2
@@ -25,9 +25,10 @@ TALL_WALL_MM = 100.0
 class Building:
     def __init__(self, before: Image, grid: Grid, walls: Sequence[Wall], taps: Sequence[WallTap]) -> None:
         self.walls = tuple(walls)  # with what has been offered and not yet answered
-        self.before = before.copy()  # each part as it was when it was last examined
+        self.before = before.copy()  # the last frame in which all had settled
+        self._before_is_old = False
         self._taps = taps
-        self._changes = Changes(Thumbnail(before, grid))
+        self._changes = Changes(Thumbnail(before, grid), LEAST_DIFFERENCE)
         self._checked_s = -np.inf
 
     def offer(
@@ -36,15 +37,16 @@ class Building:
         if t_s - self._checked_s < CHECK_EVERY_S:
             return None
         self._checked_s, grid, known = t_s, activity.grid, self.walls
-        unsettled = grid.grow(activity.stirring(SETTLE_S) | activity.hands, MARGIN_MM)
-        explained = grid.grow((activity.piece_ago_s < PIECE_MEMORY_S).view(np.uint8), MARGIN_MM)
+        unsettled = grow(activity.stirring(SETTLE_S) | activity.hands, MARGIN_MM)
+        explained = activity.near_pieces(PIECE_MEMORY_S, MARGIN_MM)
         change = self._changes.take(activity, unsettled)
         for box in grid.boxes(
-            change & (1 - explained) & grid.grow(grid.board, MARGIN_MM), MARGIN_MM, LEAST_CHANGE_MM2
+            change & (1 - explained) & grow(grid.board, MARGIN_MM), MARGIN_MM, LEAST_CHANGE_MM2
         ):
             self._examine(shot, box, pieces, units)
-        for left, top, right, bottom in grid.boxes(change, 3.0):
-            self.before[top:bottom, left:right] = shot.image[top:bottom, left:right]
+        self._before_is_old |= bool(change.any())
+        if self._before_is_old and not (unsettled & grid.board).any():
+            self.before, self._before_is_old = shot.image.copy(), False
         return None if self.walls is known else self.walls
 
     def _examine(self, shot: Shot, box: Box, pieces: Sequence[Piece], units: Sequence[Sighting]) -> None:

@@ -5,7 +5,13 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from vision.tracking.thumbnail import Grid, Map, Thumbnail
+from vision.tracking.thumbnail import (
+    PIXEL_MM,
+    Grid,
+    Map,
+    Thumbnail,
+    grow,
+)
 
 COUNT = 60
 APART_MM = 30.0
@@ -20,7 +26,7 @@ class Landmarks:
     def __init__(self, grid: Grid, thumbnail: Thumbnail) -> None:
         self._grid = grid
         self._picture = self._smooth(thumbnail)
-        apart_px, near_board = APART_MM / grid.pixel_mm, grid.grow(grid.board, 8.0)
+        apart_px, near_board = APART_MM / PIXEL_MM, grow(grid.board, 8.0)
         corners = cv2.goodFeaturesToTrack(self._picture, COUNT, 0.02, apart_px, mask=near_board, blockSize=5)
         self._corners = np.zeros((0, 2), np.float32) if corners is None else corners.reshape(-1, 2)
         self._columns, self._rows = self._corners.astype(int).T
@@ -40,10 +46,10 @@ class Landmarks:
             maxLevel=0,
         )
         found = (tracked.ravel() > 0) & (error.ravel() < 0.6 * self._contrast)
-        shifts_mm = np.linalg.norm(now.reshape(-1, 2) - self._corners, axis=1) * self._grid.pixel_mm
+        shifts_mm = np.linalg.norm(now.reshape(-1, 2) - self._corners, axis=1) * PIXEL_MM
         self.worn = found.mean() < WORN_BELOW
         return bool(found.mean() >= LEAST_FOUND and np.median(shifts_mm[found]) < SLIPPED_MM)
 
     def _smooth(self, thumbnail: Thumbnail) -> Map:
-        smooth = cv2.GaussianBlur(thumbnail.grey_detail, (0, 0), STUDS_MM / 1.5 / self._grid.pixel_mm)
+        smooth = cv2.GaussianBlur(thumbnail.grey_detail, (0, 0), STUDS_MM / 1.5 / PIXEL_MM)
         return np.clip(smooth * 200 + 128, 0, 255).astype(np.uint8)

@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from calibration.camera import Floats
 from vision.badges import BadgeReader
 from vision.things import Piece, Scan, Sighting, Stranger, Wall
-from vision.tracking.activity import REST_S, Activity, Changes
+from vision.tracking.activity import Activity, Changes
 from vision.tracking.outline import outline_px
 from vision.tracking.portrait import Shot
 from vision.tracking.strangers import revised_strangers
-from vision.tracking.thumbnail import Box
+from vision.tracking.thumbnail import (
+    Box,
+    Map,
+    grow,
+)
 from vision.tracking.track import Track, agree, mean_of
 
-LOOK_MARGIN_MM = 12.0
+LOOK_MARGIN_MM = 8.0
+OVERHANG_MM = 60.0  # a raised badge may show beyond the board's edge
+LEAST_CHANGE_MM2 = 60.0
+BADGE_DIFFERENCE = 0.16  # the edge of a shadow makes less
 GONE_S = 1.0  # long enough for a carried piece to be put down, so that a move is one report
 HIDDEN_S = 3.0  # under a hand
-FIRST_SWEEP_S, LAST_SWEEP_S = 0.5, 16.0
+SECOND_LOOK_S = 0.25
+FIRST_SWEEP_S, LAST_SWEEP_S = 2.0, 30.0
 TRIES = 4
 
 
@@ -42,6 +51,7 @@ class Roll:
         self._tracks: dict[str, Track] = {}
         self._claims: dict[str, Claim] = {}
         self._swept_s, self._sweep_after_s = 0.0, 0.0
+        self._second_looks: deque[tuple[float, Map]] = deque()
         self._strangers_stale = False
 
     @property
@@ -56,7 +66,7 @@ class Roll:
 
     def enter(self, shot: Shot, activity: Activity, scan: Scan, t_s: float) -> None:
         self.strangers, self.mirrored, self._walls = scan.strangers, scan.mirrored, scan.walls
-        self._changes = Changes(activity.thumbnail)
+        self._changes = Changes(activity.thumbnail, BADGE_DIFFERENCE)
         for unit in scan.units:
             if unit.name in self._pieces:
                 self._tracks[unit.name] = Track(shot, self._pieces[unit.name], unit)
@@ -82,25 +92,38 @@ class Roll:
             track.outline_px = outline_px(track.piece, track.unit, shot.calibration.camera)
             track.busy_since_s = t_s
         self._claims.clear()
-        self._changes = Changes(activity.thumbnail)
+        self._second_looks.clear()
+        self._changes = Changes(activity.thumbnail, BADGE_DIFFERENCE)
         self._sweep_after_s, self._strangers_stale = 0.0, True
 
     def call(self, shot: Shot, activity: Activity, t_s: float) -> None:
         grid = activity.grid
-        wanted = self._changes.take(activity, grid.grow(activity.stirring(REST_S), LOOK_MARGIN_MM))
+        wanted = self._changed_places(activity, t_s)
         due = [claim for claim in self._claims.values() if activity.is_calm(claim.outline_px)]
         doubted = [track for track in self._tracks.values() if self._check(track, shot, activity, t_s)]
         wanted |= grid.paint([claim.outline_px for claim in due] + [track.outline_px for track in doubted])
         for claim in due:
             claim.tries -= 1
-        if t_s - self._swept_s >= self._sweep_after_s:
+        boxes = grid.boxes(wanted, LOOK_MARGIN_MM, LEAST_CHANGE_MM2)
+        for box in boxes:
+            self._look(shot, activity, box)
+        patience = 2 if activity.hand_on_board else 1
+        if not boxes and t_s - self._swept_s >= patience * self._sweep_after_s:
             self._sweep(shot, activity, t_s)
-        else:
-            for box in grid.boxes(wanted, LOOK_MARGIN_MM):
-                self._look(shot, activity, box)
         self._claims = {name: claim for name, claim in self._claims.items() if claim.tries > 0}
         for track in doubted:
-            self._judge_missing(track, shot, t_s)
+            self._judge_missing(track, shot, activity, t_s)
+
+    def _changed_places(self, activity: Activity, t_s: float) -> Map:
+        """Changes that have just settled, and once more those where the first look found no piece."""
+        changed = self._changes.take(activity, grow(activity.restless, LOOK_MARGIN_MM))
+        changed &= grow(activity.grid.board, OVERHANG_MM)
+        if changed.any():
+            self._second_looks.append((t_s + SECOND_LOOK_S, changed))
+        if self._second_looks and self._second_looks[0][0] <= t_s:
+            explained = activity.near_pieces(GONE_S, LOOK_MARGIN_MM)
+            changed = changed | (self._second_looks.popleft()[1] & (1 - explained))
+        return changed
 
     def _check(self, track: Track, shot: Shot, activity: Activity, t_s: float) -> bool:
         """Looks in on a unit after a disturbance. True if its badge should be searched for now."""
@@ -115,22 +138,22 @@ class Roll:
         if track.busy_since_s is not None:
             track.busy_since_s = None
             if track.in_place(shot):
-                track.confirm(shot)
+                track.confirm()
                 return False
             track.missing_since_s = t_s
             return True
+        track.renew_portrait(shot, activity)
         return track.missing_since_s is not None and t_s - track.missing_since_s >= GONE_S
 
-    def _judge_missing(self, track: Track, shot: Shot, t_s: float) -> None:
+    def _judge_missing(self, track: Track, shot: Shot, activity: Activity, t_s: float) -> None:
         name = track.unit.name
         if self._tracks.get(name) is not track or track.missing_since_s is None:
             return
         if t_s - track.missing_since_s < GONE_S:
             return
         track.missing_since_s = None
-        self._swept_s, self._sweep_after_s = t_s, FIRST_SWEEP_S
         others = [other.outline_px for other in self._tracks.values() if other is not track]
-        if track.portrait and track.portrait.plainly_empty(shot, others):
+        if track.portrait and track.portrait.plainly_empty(shot, others + activity.hand_outlines_px):
             del self._tracks[name]
         else:
             track.unit = replace(track.unit, seen=False)
@@ -138,7 +161,7 @@ class Roll:
     def _sweep(self, shot: Shot, activity: Activity, t_s: float) -> None:
         """Searches the whole frame, ever more rarely, for units that were missed."""
         self._swept_s = t_s
-        self._sweep_after_s = min(LAST_SWEEP_S, max(FIRST_SWEEP_S, 2 * self._sweep_after_s))
+        self._sweep_after_s = min(LAST_SWEEP_S, max(FIRST_SWEEP_S, 4 * self._sweep_after_s))
         if self._strangers_stale:
             self.strangers, self._strangers_stale = (), False
         self._look(shot, activity, None)
@@ -158,7 +181,7 @@ class Roll:
         outline = outline_px(piece, reading, shot.calibration.camera)
         at_rest = activity.is_calm(outline)
         if track and track.revised(shot, piece, reading) == replace(track.unit, seen=True):
-            if at_rest and track.is_at(shot, reading):
+            if at_rest and track.is_at(shot, reading) and track.needs_a_fresh_start(shot):
                 self._tracks[name] = Track(shot, piece, replace(track.unit, seen=True))
         elif at_rest and claim and claim.at_rest and agree(claim.unit, reading):
             unit = mean_of(claim.unit, reading)

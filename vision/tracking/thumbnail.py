@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from calibration.camera import STUD_MM, Floats, Image
 from calibration.result import Calibration
+from vision.tracking.texture import texture_of
 
 Map = NDArray[Any]  # one value, or one for each colour, for each pixel of a thumbnail
 Box = tuple[int, int, int, int]  # left, top, right and bottom, in the frame's pixels
 
-PIXEL_MM = 3.0
+PIXEL_MM = 4.0
 SHADING_MM = 40.0  # brightness that varies more slowly than this is light, not things
 LEAST_DIFFERENCE = 0.08
 NOISE_FACTOR = 7.0
@@ -28,12 +29,9 @@ class Grid:
     """How thumbnails lie over the frames of one calibration."""
 
     def __init__(self, calibration: Calibration) -> None:
-        px_per_mm = calibration.stud_px / STUD_MM
-        self.halvings = max(1, round(np.log2(PIXEL_MM * px_per_mm)))
-        self.scale = 2**self.halvings
-        self.pixel_mm = self.scale / px_per_mm
         self.size_px = calibration.camera.size_px
-        self.shape = (-(-self.size_px[1] // self.scale), -(-self.size_px[0] // self.scale))
+        self.scale = PIXEL_MM * calibration.stud_px / STUD_MM
+        self.shape = (round(self.size_px[1] / self.scale), round(self.size_px[0] / self.scale))
         corners = np.array(calibration.outline_mm, float)
         sides = np.linspace(corners, np.roll(corners, -1, axis=0), 8, axis=1)  # a lens bends them
         rim_mm = np.pad(sides.reshape(-1, 2), ((0, 0), (0, 1)))
@@ -42,44 +40,62 @@ class Grid:
     def paint(self, outlines_px: Iterable[Floats]) -> Map:
         mask = np.zeros(self.shape, np.uint8)
         for outline in outlines_px:
-            cv2.fillPoly(mask, [np.round(outline / self.scale).astype(np.int32)], 1)
+            cv2.fillPoly(mask, [self.cells(outline)], 1)
         return mask
 
-    def window(self, width_mm: float) -> tuple[int, int]:
-        side = 2 * max(1, round(width_mm / self.pixel_mm / 2)) + 1
-        return side, side
-
-    def grow(self, mask: Map, by_mm: float) -> Map:
-        return cv2.dilate(mask, np.ones(self.window(2 * by_mm), np.uint8))
+    def cells(self, pixels: Floats) -> Map:
+        return (pixels // self.scale).astype(np.int32)
 
     def boxes(self, mask: Map, margin_mm: float, least_mm2: float = 0.0) -> list[Box]:
         """Round each patch of the mask; patches within the margin of one another share a box."""
         if not mask.any():
             return []
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(self.grow(mask, margin_mm))
-        areas_mm2 = np.bincount(labels[mask > 0], minlength=count) * self.pixel_mm**2
-        places = (stats[1:, :4] * self.scale)[areas_mm2[1:] >= least_mm2].tolist()
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(grow(mask, margin_mm))
+        areas_mm2 = np.bincount(labels[mask > 0], minlength=count) * PIXEL_MM**2
+        places = np.round(stats[1:, :4] * self.scale).astype(int)[areas_mm2[1:] >= least_mm2].tolist()
         return [(left, top, left + width, top + height) for left, top, width, height in places]
 
 
 class Thumbnail:
     def __init__(self, image: Image, grid: Grid) -> None:
-        for _ in range(grid.halvings):
-            image = cv2.pyrDown(image)
-        self.colour: Map = cv2.LUT(image, LOG)
-        self.detail: Map = self.colour - cv2.blur(self.colour, grid.window(SHADING_MM))
+        height, width = grid.shape
+        while image.shape[0] >= 3 * height:  # at exactly a half, OpenCV averages, and very fast
+            image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
+        double = cv2.resize(image, (2 * width, 2 * height))
+        self.texture = texture_of(cv2.LUT(cv2.cvtColor(double, cv2.COLOR_BGR2GRAY), LOG))  # twice as fine
+        self.colour: Map = cv2.LUT(cv2.pyrDown(double), LOG)
+        self.detail: Map = self.colour - cv2.blur(self.colour, window(SHADING_MM))
         self.grey_detail: Map = cv2.cvtColor(self.detail, cv2.COLOR_BGR2GRAY)
         contrast = cv2.morphologyEx(self.grey_detail, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         self._shake = SHAKE_SHARE * contrast
 
-    def differs_from(self, detail: Map) -> Map:
+    def differs_from(self, detail: Map, least: float = LEAST_DIFFERENCE) -> Map:
         """Where things are not as in an earlier `detail`, whatever exposure, shade and noise have done."""
         difference = largest_channel(cv2.absdiff(self.detail, detail))
-        noise = float(np.quantile(difference[::5, ::5], 0.3))
-        differs = difference > self._shake + max(LEAST_DIFFERENCE, NOISE_FACTOR * noise)
+        noise = quantile(difference[::5, ::5], 0.3)
+        differs = difference > self._shake + max(least, NOISE_FACTOR * noise)
         neighbours = cv2.boxFilter(differs.view(np.uint8), -1, (3, 3), normalize=False)
         mask: Map = (differs & (neighbours >= 3)).view(np.uint8)
         return mask
+
+
+def window(width_mm: float) -> tuple[int, int]:
+    side = 2 * max(1, round(width_mm / PIXEL_MM / 2)) + 1
+    return side, side
+
+
+def grow(mask: Map, by_mm: float) -> Map:
+    return cv2.dilate(mask, np.ones(window(2 * by_mm), np.uint8))
+
+
+def area_mm2(mask: Map) -> float:
+    return float(np.count_nonzero(mask)) * PIXEL_MM**2
+
+
+def quantile(values: Map, share: float) -> float:
+    """A tenth of the cost of NumPy's own, on a few thousand values."""
+    rank = int(share * (values.size - 1))
+    return float(np.partition(values.ravel(), rank)[rank])
 
 
 def largest_channel(values: Map) -> Map:

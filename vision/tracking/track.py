@@ -9,6 +9,7 @@ import numpy as np
 
 from calibration.camera import PLATE_MM, STUD_MM
 from vision.things import Piece, Sighting
+from vision.tracking.activity import Activity
 from vision.tracking.outline import badge_centre, outline_px, turn_deg
 from vision.tracking.portrait import Portrait, Shot
 
@@ -25,15 +26,30 @@ class Track:
         self.busy_since_s: float | None = None
         self.missing_since_s: float | None = None
         self.ground_changed = False  # the walls were edited, so it may stand higher or lower than we thought
-        self._calibration = shot.calibration
+        self._calibration, self._portrait_due = shot.calibration, True
 
     def in_place(self, shot: Shot) -> bool:
         return self._body_in_place(shot) and self._turret_in_place(shot)
 
-    def confirm(self, shot: Shot) -> None:
+    def confirm(self) -> None:
         self.unit, self.missing_since_s = replace(self.unit, seen=True), None
-        if self.portrait:
+        self._portrait_due = True
+
+    def renew_portrait(self, shot: Shot, activity: Activity) -> None:
+        """Once the hand is out of it."""
+        standing = self.unit.seen and self.missing_since_s is None
+        if (
+            self._portrait_due
+            and standing
+            and self.portrait
+            and activity.is_calm(self.portrait.frame_px(shot))
+        ):
             self.portrait.see_again(shot)
+            self._portrait_due = False
+
+    def needs_a_fresh_start(self, shot: Shot) -> bool:
+        doubted = self.missing_since_s is not None or not self.unit.seen
+        return doubted or self.ground_changed or shot.calibration is not self._calibration
 
     def is_at(self, shot: Shot, reading: Sighting) -> bool:
         slack = 1.0 if shot.calibration is self._calibration else SLACK_AFTER_BUMP

@@ -14,9 +14,11 @@ from vision.scan import scan as first_scan
 from vision.things import CameraState, Piece, Scan, Setup, Sighting, Stranger, Wall
 from vision.tracking.portrait import Shot
 from vision.tracking.roll import Roll
+from vision.tracking.thumbnail import quantile
 from vision.tracking.view import View
 
-DARK_BELOW = 30  # of 255, for all but the brightest twentieth of the picture
+DARK_BELOW = 30  # of 255, for all but the brightest specks of the picture
+LOOK_EVERY_S = 0.09  # frames between are let pass: pieces take longer than this to come to rest
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 4.0
 
 
@@ -44,6 +46,7 @@ class Tracker:
         self._roll = Roll(self._reader, self._pieces)
         self._view: View | None = None
         self._told: Report | None = None
+        self._looked_s = -np.inf
         self._retry_at_s, self._retry_after_s = -np.inf, FIRST_RETRY_S
 
     @property
@@ -90,6 +93,9 @@ class Tracker:
         """A report for the first frame that will do, and whenever the table has changed and come to rest."""
         if self._view is None:
             return self._begin(image, t_s)
+        if 0 <= t_s - self._looked_s < LOOK_EVERY_S:
+            return None
+        self._looked_s = t_s
         if _is_dark(image):
             self.state = CameraState.DARK
             return None
@@ -146,5 +152,5 @@ class Tracker:
 
 
 def _is_dark(image: Image) -> bool:
-    step = image.shape[1] // 64 + 1
-    return bool(np.quantile(image[::step, ::step].max(axis=2), 0.95) < DARK_BELOW)
+    step = image.shape[1] // 40 + 1
+    return quantile(image[::step, ::step], 0.97) < DARK_BELOW
