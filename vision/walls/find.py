@@ -10,10 +10,11 @@ import shapely
 from calibration.camera import BRICK_MM, PLATE_MM, Camera, Image
 from calibration.result import Calibration
 from vision.things import Piece, Sighting, Wall, WallTap
-from vision.walls.boxes import Box, silhouettes
+from vision.walls.boxes import silhouettes
+from vision.walls.layers import Box
 from vision.walls.plan import BLACK_LEVEL, Bounds, Plan, straighten
 from vision.walls.shapes import SAME_HEIGHT_MM, tidied, walls_from
-from vision.walls.studded import find_studded
+from vision.walls.studded import find_studded, weigh
 from vision.walls.tapped import Sample, find_tapped
 from vision.walls.units import hidden_by
 
@@ -40,7 +41,10 @@ def find_walls(
     tallest_mm = min(TALLEST_MM, calibration.camera.position_mm[2] / 4) if calibration.studded else 0
     plan = straighten(image, calibration.camera, board.bounds, max([tallest_mm] + [s.height_mm for s in samples]))
     hidden = hidden_by(plan, pieces, units)
-    boxes, ground = find_studded(plan, board, hidden, tallest_mm) if calibration.studded else ([], plan.blank())
+    boxes, ground = [], plan.blank()
+    if calibration.studded:
+        evidence = weigh(plan, board, hidden)
+        boxes, ground = find_studded(plan, board, evidence, tallest_mm), evidence.ground
     boxes = [box for box in boxes if not any(_overrules(plan, sample, box) for sample in samples)]
     prisms = [(shapely.Polygon(box.corners_mm), box.height_mm) for box in boxes if box.height_mm > BRICK_MM - 1]
     if samples:

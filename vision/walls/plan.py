@@ -51,6 +51,10 @@ class Plan:
         origin = self.origin_mm + np.array([x0, y0]) / PX_PER_MM
         return Plan(self.colour[window], self.seen[window], origin, self.lens_mm), window
 
+    def bleached(self) -> Map:
+        """Where the picture is too bright to show anything."""
+        return cv2.inRange(self.colour, (np.log(248 + BLACK_LEVEL),) * 3, (np.inf,) * 3) > 0
+
     def blank(self) -> Map:
         return np.zeros(self.seen.shape, np.uint8)
 

@@ -11,7 +11,7 @@ BLOCK = 8  # studs that share one template
 RADIUS_PX = 4.4  # of the part of a stud's square that its neighbours' colours do not bleed into
 STRIPES = 0.5
 SMOOTH = 0.6
-NOISE = 0.008  # of the log brightness: anything flatter resembles nothing
+NOISE = 0.004  # of the log brightness: anything flatter resembles nothing
 
 _offsets = np.arange(CELL_PX) - (CELL_PX - 1) / 2
 _WINDOW = np.clip(RADIUS_PX + 0.5 - np.hypot(*np.meshgrid(_offsets, _offsets)), 0, 1).astype(np.float32)
@@ -22,7 +22,7 @@ _ANCHOR = (CELL_PX // 2, CELL_PX // 2)
 SHIFT_PX = 0.5  # an even window is centred between pixels: a stud at p peaks at p + SHIFT_PX
 
 
-def likeness(plan: Plan, board: Map) -> Map:
+def likeness(plan: Plan, board: Map) -> tuple[Map, Map]:
     """Correlation with the local stud, from -1 to 1. `board` marks the squares that may be baseplate."""
     light = cv2.transform(plan.colour, np.array([[0.15, 0.55, 0.3]], np.float32))
     light = cv2.GaussianBlur(light - float(light.mean()), (0, 0), SMOOTH)
@@ -34,7 +34,8 @@ def likeness(plan: Plan, board: Map) -> Map:
     # Out of the lamp's light a stud casts no shadow, and is only a faint ring.
     unlit = board * (at_squares(lit) < 0.7) * np.maximum(squares @ (_RING * _WINDOW).ravel(), 0) ** 2
     shaded = _matched(light, _templates(squares, unlit, (3.0,))) / spread
-    return lit * plan.seen, shaded * plan.seen
+    usual = max(float(np.percentile(at_squares(lit)[board], 60)), 0.4) if board.any() else 1
+    return np.clip(lit / usual, 0, 1.1) * plan.seen, np.clip(shaded / usual, 0, 1.1) * plan.seen
 
 
 def _matched(light: Map, templates: Map) -> Map:

@@ -10,8 +10,9 @@ import numpy as np
 import shapely
 
 from calibration.camera import STUD_MM, Floats
-from vision.walls.boxes import Box, Clues, Grid, apart, candidates, silhouettes
+from vision.walls.boxes import apart, candidates, silhouettes
 from vision.walls.colours import edges, ground_colour, light_and_tint
+from vision.walls.layers import Box, Clues, Grid
 from vision.walls.plan import CELL_PX, Map, Plan, corners_of
 from vision.walls.units import axes
 
@@ -109,10 +110,10 @@ def _boxes_in(
         columns, rows = np.ceil((high - low) / STEP_MM).astype(int).tolist()
         grid = Grid(low @ turn, STEP_MM, turn, (rows, columns))
         centres = grid.centres()
-        footing = np.where(shapely.contains_xy(board, centres[..., 0], centres[..., 1]), 0, -3)
+        allowed = shapely.contains_xy(board, centres[..., 0], centres[..., 1])
         first, second = (np.where(known[window], 0, edge) for edge in edges(part, turn))
         top = look.top[window]
-        clues = Clues(np.zeros_like(top), top, look.side[window], (first, second), footing.astype(np.float32), found)
+        clues = Clues(top, look.side[window], (first, second), allowed, found)
         yield from candidates(part, grid, clues, [look.height_mm], T["least"])
 
 
