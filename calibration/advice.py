@@ -5,16 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from calibration.camera import Camera, Image
+from calibration.fit import tilt_deg
 from calibration.result import CalibrationError
 
 STEEP_DEG, STEEPEST_DEG = 35.0, 55.0
 SMALL_PX, SMALLEST_PX = 8.5, 5.5
 USUAL_VIEW_DEG, WIDEST_VIEW_DEG = (20.0, 125.0), 157.0  # from corner to corner
 MEASURE = "measure straight down from the lens to the table, and check the unit"
-
-
-def tilt_deg(camera: Camera) -> float:
-    return float(np.degrees(np.arccos(np.clip(-camera.camera_from_table[2, 2], -1, 1))))
 
 
 def about_camera(camera: Camera, told_height_mm: float) -> tuple[str, ...]:

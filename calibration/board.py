@@ -15,10 +15,11 @@ from calibration.lattice import BLOCK, Grid
 MARGIN_BLOCKS = 4
 LEAST_PATCH = 36  # studs; less may be a spare plate that happens to lie in line
 LEAST_ISLAND = 200
-PLATE_STUDS = 16  # baseplates' sides are multiples of this, which tells how much a wall on the edge hides
+PLATE_STUDS = 16  # baseplates' sides are multiples of this
+WHOLE_PLATES = 0.6  # what such a length is worth, where a row of studs is worth 0.65 and a bare one -0.35
 THICKEST_WALL = 3
 OTHER_COLOUR = 40  # a distance between two BGR values
-LEAST_NOTCH = 12  # studs along each side of a gap in the board
+LEAST_NOTCH = 13  # studs along each side of a gap in the board
 
 
 def find_board(relief: Image, colour: Image, grid: Grid) -> shapely.Polygon | None:
@@ -42,8 +43,8 @@ def find_board(relief: Image, colour: Image, grid: Grid) -> shapely.Polygon | No
     left, right = _span(along_y.T, studded.T, visible.T, tints.swapaxes(0, 1))
     inside = np.zeros_like(studded)
     inside[bottom:top, left:right] = True
-    board = _polygon_of(inside & ~_notches(inside, studded, visible, tints))
-    return board and shapely.transform(board, lambda corners: corners + first - 0.5)
+    board = _polygon_of(inside & ~_notches(inside, studded, visible, tints, along_x + along_y))
+    return board and shapely.transform(_on_seams(board), lambda corners: corners + first - 0.5)
 
 
 def _studded(along_x: Floats, along_y: Floats) -> Mask:
@@ -59,21 +60,37 @@ def _studded(along_x: Floats, along_y: Floats) -> Mask:
 
 
 def _span(likeness: Floats, studded: Mask, visible: Mask, tints: Image) -> tuple[int, int]:
-    """The board's first row, and one past its last."""
-    ends, hidden = [], []
-    for way in (slice(None), slice(None, None, -1)):
-        ends.append(_first_row(likeness[way], studded[way], visible[way]))
-        hidden.append(_is_walled(ends[-1], studded[way], visible[way], tints[way]))
-    missing = -(len(studded) - sum(ends)) % PLATE_STUDS
-    if 0 < missing <= THICKEST_WALL * sum(hidden):
-        before = missing * hidden[0] // sum(hidden)
-        ends = [ends[0] - before, ends[1] - (missing - before)]
-    return max(ends[0], 0), len(studded) - ends[1]
+    """The board's first row, and one past its last. Where that is in doubt, whole baseplates settle it."""
+    firsts, first_costs = _first_rows(likeness, studded, visible, tints)
+    lasts, last_costs = _first_rows(likeness[::-1], studded[::-1], visible[::-1], tints[::-1])
+    lengths = len(studded) - np.add.outer(firsts, lasts)
+    costs = np.add.outer(first_costs, last_costs) - WHOLE_PLATES * (lengths % PLATE_STUDS == 0)
+    first, last = np.unravel_index(costs.argmin(), costs.shape)
+    return int(firsts[first]), len(studded) - int(lasts[last])
+
+
+def _first_rows(likeness: Floats, studded: Mask, visible: Mask, tints: Image) -> tuple[Image, Floats]:
+    """Rows where the board may start, and what speaks against each.
+
+    Whole rows vote, so neither a figure on the edge nor a wall's top hanging over it matters.
+    """
+    rough = int(np.argmax(studded.sum(1) >= min(8, studded.sum(1).max())))
+    inner = slice(rough, rough + 8)
+    columns = studded[inner].any(0)
+    seen = visible[:, columns]
+    rows = (likeness[:, columns] * seen).sum(1) / np.maximum(seen.sum(1), 4)
+    gains = rows / np.median(likeness[inner][studded[inner]]) - 0.35
+    gains[~seen.any(1)] = -1
+    tried = np.arange(max(rough - 8, 0), min(rough + 8, len(rows)))
+    edge = int(tried[np.argmin(np.cumsum(gains[tried]) - gains[tried])])
+    if _is_walled(edge, studded, visible, tints):
+        gains[edge - THICKEST_WALL : edge] = -0.02 * np.arange(THICKEST_WALL, 0, -1)
+    return tried, np.cumsum(gains[tried]) - gains[tried]
 
 
 def _is_walled(row: int, studded: Mask, visible: Mask, tints: Image) -> bool:
     """Whether something other than the table lies just beyond most of this edge."""
-    if row < 2:
+    if row < THICKEST_WALL:
         return False
     columns = studded[row : row + 3].any(0) & visible[row - 2]
     far_rows = np.maximum(row - 12, visible[:, columns].argmax(0) + 1)
@@ -81,31 +98,30 @@ def _is_walled(row: int, studded: Mask, visible: Mask, tints: Image) -> bool:
     return bool(columns.any() and np.median(np.linalg.norm(near - far, axis=1)) > OTHER_COLOUR)
 
 
-def _first_row(likeness: Floats, studded: Mask, visible: Mask) -> int:
-    """Whole rows vote, so neither a figure on the edge nor a wall's top hanging over it matters."""
-    rough = int(np.argmax(studded.sum(1) >= min(8, studded.sum(1).max())))
-    columns = studded[rough : rough + 8].any(0)
-    seen = visible[:, columns]
-    rows = (likeness[:, columns] * seen).sum(1) / np.maximum(seen.sum(1), 4)
-    gains = rows - 0.4 * np.median(likeness[rough : rough + 8][studded[rough : rough + 8]])
-    start = max(rough - 8, 0)
-    return start + int(np.argmin(np.r_[0, np.cumsum(gains[start : rough + 8])]))
-
-
-def _notches(inside: Mask, studded: Mask, visible: Mask, tints: Image) -> Mask:
-    """Large gaps that open on to the table and have its colour: a smooth building is not one."""
+def _notches(inside: Mask, studded: Mask, visible: Mask, tints: Image, likeness: Floats) -> Mask:
+    """Large gaps that open on to the table and have its colour: neither a smooth roof nor a deep shadow."""
     gaps = ndimage.binary_opening(inside & ~studded, np.ones((LEAST_NOTCH, LEAST_NOTCH)))
     labels, count = ndimage.label(gaps)
     notches = np.zeros_like(inside)
     for label in range(1, count + 1):
         gap = labels == label
         beside = ndimage.maximum_filter(gap, 9) & ~inside
-        if not beside.any() or not (gap & visible).any():
+        if not beside.any() or not (gap & visible).any() or likeness[gap & visible].mean() > 0.12:
             continue
         apart = np.linalg.norm(tints[beside & visible] - np.median(tints[gap & visible], 0), axis=1)
         if len(apart) == 0 or np.percentile(apart, 20) < OTHER_COLOUR:
             notches |= gap
     return notches
+
+
+def _on_seams(board: shapely.Polygon) -> shapely.Polygon:
+    """A notch's sides are known only to a stud or two, unless they lie where baseplates meet."""
+    corners = shapely.get_coordinates(board)
+    from_edge = corners - corners.min(0)
+    off_seam = from_edge - np.round(from_edge / PLATE_STUDS) * PLATE_STUDS
+    whole = from_edge.max(0) % PLATE_STUDS == 0
+    snapped = shapely.Polygon(corners - off_seam * (whole & (np.abs(off_seam) <= 3))).buffer(0).simplify(0)
+    return snapped if isinstance(snapped, shapely.Polygon) and not snapped.is_empty else board
 
 
 def _polygon_of(mask: Mask) -> shapely.Polygon | None:

@@ -38,7 +38,7 @@ def calibrate_from_corners(
     camera = fit.fit_camera(evidence, camera_height_mm, fit.TAPE_DOUBT, fit.CENTRE_DOUBT)
     diagonal_mm = float(np.hypot(width, depth))
     miss_mm = float(fit.misses_mm(camera, points, pixels).max())
-    if not miss_mm < MISFIT * diagonal_mm or advice.tilt_deg(camera) > advice.STEEPEST_DEG:
+    if not miss_mm < MISFIT * diagonal_mm or fit.tilt_deg(camera) > advice.STEEPEST_DEG:
         raise CalibrationError(
             f"The corners don't fit a {width:g} × {depth:g} mm table seen from a height of "
             f"{camera_height_mm:g} mm: check all three, and give the top side's length first."

@@ -15,6 +15,7 @@ from calibration.solve import solve
 
 HEIGHT_MM = (100.0, 5000.0)
 LOOSENESS = 2.0  # how far a plate may be out of line, in standard errors of one point
+TELLING_TILT_DEG = 8.0  # with less, perspective says nothing of the height
 TAPE_DOUBT = 0.01  # of a height measured with a tape
 CENTRE_DOUBT = 0.003  # of the picture's diagonal: how far a lens sits from the sensor's middle
 
@@ -43,10 +44,10 @@ def fit_trusting(evidence: Evidence, height_mm: float, slack_mm: float) -> Camer
     """Believe the height, and that the picture is uncropped, unless doubting them fits `slack_mm` better."""
     cameras: list[Camera] = []
     errors = []
-    for height_doubt, centre_doubt in ((TAPE_DOUBT, CENTRE_DOUBT), (1.0, CENTRE_DOUBT), (1.0, 0.2)):
+    for height_doubt, centre_doubt in ((TAPE_DOUBT, CENTRE_DOUBT), (1.0, CENTRE_DOUBT), (1.0, 0.05)):
         cameras.append(fit_camera(evidence, height_mm, height_doubt, centre_doubt))
         errors.append(np.percentile(misses_mm(cameras[-1], evidence.points_mm, evidence.pixels), 75))
-        if errors[-1] < slack_mm:
+        if errors[-1] < slack_mm or tilt_deg(cameras[0]) < TELLING_TILT_DEG:
             break
     return cameras[int(np.argmax(np.array(errors) < np.hypot(np.nanmin(errors), slack_mm)))]
 
@@ -111,6 +112,10 @@ def _first_guess(size_px: tuple[int, int], points_mm: Floats, pixels: Floats, he
 def misses_mm(camera: Camera, points_mm: Floats, pixels: Floats) -> Floats:
     spots = camera.table_from_pixel(pixels, points_mm[:, 2])
     return np.asarray(np.linalg.norm(spots - points_mm[:, :2], axis=1))
+
+
+def tilt_deg(camera: Camera) -> float:
+    return float(np.degrees(np.arccos(np.clip(-camera.camera_from_table[2, 2], -1, 1))))
 
 
 def stud_px_at(camera: Camera, spot_mm: Floats) -> float:

@@ -61,6 +61,22 @@ class Grid:
 
 
 def grow(relief: Image, seed: Seed) -> Grid | None:
+    """Seen at a slant, a diagonal can be a seed's shortest step. Where studs look largest, it is not."""
+    grid = _grown(relief, seed)
+    if grid is None:
+        return None
+    studs = grid.centres[grid.studded]
+    pixels = grid.lattice.unchecked(studs)
+    steps = np.stack([grid.lattice.unchecked(studs + step) - pixels for step in np.eye(2)], -1)
+    nearest = np.abs(np.linalg.det(steps)).argmax()
+    short, long = sorted(steps[nearest].T, key=lambda step: step @ step)
+    shear = np.round(short @ long / (short @ short))
+    if shear == 0:
+        return grid
+    return _grown(relief, Seed(pixels[nearest], np.column_stack([short, long - shear * short]), seed.score))
+
+
+def _grown(relief: Image, seed: Seed) -> Grid | None:
     """Predict the blocks round those already found, measure them, fit again, until no more are found."""
     lattice = _lattice_at(seed, (relief.shape[1], relief.shape[0]))
     blocks = cells.square_of(np.arange(-1.0, 1)).reshape(-1, 2).astype(int)
@@ -92,7 +108,7 @@ def grow(relief: Image, seed: Seed) -> Grid | None:
 def centred(relief: Image, grid: Grid, pitch_px: float) -> Grid:
     """The lattice moved from the studs' shading, which it grew on, to the middles of their tops."""
     studs = grid.centres[grid.studded]
-    shifts, _ = stud_tops(grid.looks[grid.studded])
+    shifts = stud_tops(grid.looks[grid.studded])
     phase = np.angle(np.exp(2j * np.pi * shifts).mean(0)) / (2 * np.pi)
     shifts = (shifts - phase + 0.5) % 1 - 0.5 + phase
     terms = grid.lattice.terms.copy()

@@ -88,7 +88,7 @@ def _stud_tops(relief: Image, camera: Camera, size_mm: tuple[float, float]) -> t
         relief, lambda at: camera.pixel_from_table(top_mm(at)), np.zeros(2), count, cells.SAMPLES
     )
     looks = cells.looks_of(flat)
-    shifts, _ = stud_look.stud_tops(cells.pooled(looks, BLOCK).reshape(across * down, -1))
+    shifts = stud_look.stud_tops(cells.pooled(looks, BLOCK).reshape(across * down, -1))
     repeats = cells.repetition(looks, BLOCK).ravel() > 0.35
     middles = cells.square_of(np.arange(across), np.arange(down)).reshape(-1, 2) * BLOCK + BLOCK // 2
     return top_mm(middles + shifts), repeats

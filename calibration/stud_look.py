@@ -23,30 +23,34 @@ NOISE = 0.003  # the share of a look's energy, per wave, that no drawing need ex
 Spots = NDArray[np.complexfloating[Any, Any]]  # x + iy, in mm
 
 
-def stud_tops(looks: Looks) -> tuple[Floats, Floats]:
-    """For n looks, the (n, 2) offsets of the studs' tops, in studs, and how unlike a stud each is (0 to 1)."""
-    shifts, scores = cells.best_shifts(-_oddness(cells.unit(looks)))
-    return shifts, -scores
-
-
-def _oddness(looks: Looks) -> Image:
+def stud_tops(looks: Looks) -> Floats:
+    """For n looks, the (n, 2) offsets of the studs' tops from their cells' middles, in studs."""
     oddness = np.empty((len(looks), len(cells.TRIED_SHIFTS)), np.float32)
     for start in range(0, len(looks), 64):  # in batches, to spare memory
-        shifted = (looks[start : start + 64, None] * cells.TRIED_SHIFTS).view(np.float32)
+        shifted = (cells.unit(looks[start : start + 64, None]) * cells.TRIED_SHIFTS).view(np.float32)
         oddness[start : start + 64] = np.einsum("nsw,nsw->ns", shifted @ _surprise(), shifted)
-    return oddness
+    return cells.best_shifts(-oddness)[0]
 
 
 @cache
 def _surprise() -> Image:
-    """The inverse covariance of the drawings' looks, scaled so that a look like none of them scores 1."""
-    rng = np.random.default_rng(0)
-    looks = cells.looks_of(_draw_studs(rng).reshape(-1, SAMPLES).astype(np.float32), SAMPLES)[:, 0]
-    blur_studs = rng.uniform(0.02, 0.11, (DRAWINGS, 1))
-    looks = cells.unit(looks * np.exp(-2 * (np.pi * blur_studs) ** 2 * (cells.WAVES**2).sum(1)))
-    parts = looks.view(np.float32)
+    """The inverse covariance of the drawings' looks."""
+    parts = drawn_studs().view(np.float32)
     covariance = parts.T @ parts / DRAWINGS
     return np.asarray(np.linalg.inv(covariance / NOISE + np.eye(len(covariance))), np.float32)
+
+
+@cache
+def drawn_studs() -> Looks:
+    rng = np.random.default_rng(0)
+    return blurred_looks(_draw_studs(rng), rng)
+
+
+def blurred_looks(drawings: Floats, rng: np.random.Generator) -> Looks:
+    """The looks of (n, SAMPLES, SAMPLES) drawings, each through a different lens."""
+    looks = cells.looks_of(drawings.reshape(-1, SAMPLES).astype(np.float32), SAMPLES)[:, 0]
+    blur_studs = rng.uniform(0.02, 0.13, (len(looks), 1))
+    return cells.unit(looks * np.exp(-2 * (np.pi * blur_studs) ** 2 * (cells.WAVES**2).sum(1)))
 
 
 def _draw_studs(rng: np.random.Generator) -> Floats:
@@ -69,9 +73,10 @@ def _draw_studs(rng: np.random.Generator) -> Floats:
     picture = painted(np.ones(1), beyond_shadow, 1 - between(0, 0.6) * bold)
     picture *= 1 - between(0, 0.35) * bold * np.exp(-np.maximum(beyond_side, 0) / 0.7)
     picture = painted(picture, beyond_side, between(0.25, 0.7) + between(0, 0.7) * lit)
-    picture = painted(picture, np.abs(spots) - (RADIUS_MM - 0.1), between(0.97, 1.08))
+    picture = painted(picture, np.abs(spots) - (RADIUS_MM - 0.1), 1.02 + between(-0.7, 0.8) ** 5)
     rim = np.exp(-(((np.abs(spots) - (RADIUS_MM - 0.1)) / 0.2) ** 2))
-    return np.asarray(picture + rim * (between(0, 1) ** 3 * lit**2 - between(0, 0.3)))
+    glint = between(0, 1) ** 3 * lit**2 + between(0, 1) ** 12  # on a dark plate the whole rim may shine
+    return np.asarray(picture + rim * (glint - between(0, 0.3)))
 
 
 def _outside_sweep(spots: Spots, path: Spots) -> Floats:

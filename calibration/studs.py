@@ -12,13 +12,13 @@ from calibration import advice, cells, fit, stud_look
 from calibration.board import find_board
 from calibration.camera import STUD_MM, Camera, Floats, Image
 from calibration.lattice import BLOCK, Grid, centred, grow
+from calibration.lookalikes import are_studs
 from calibration.result import Calibration, CalibrationError
 from calibration.seeds import Seed, find_seeds
 
 MOST_PIXELS = 3840 * 2160
 MOST_TRIES = 8
 LEAST_BLOCKS, LEAST_SIDE_STUDS, LEAST_STUDS = 5, 8, 120
-ODDEST = 1
 SHADING_MM = 0.5  # an allowance for the light's pull on all the studs at once, which no fit can show
 WORST_MM = 2.0
 NO_STUDS = (
@@ -49,7 +49,9 @@ def calibrate_from_studs(image: Image, camera_height_mm: float) -> Calibration:
     evidence = fit.Evidence(size_px, points, plates.pixels, 0.025 * plates.pitch_px, 0.15, squares)
     camera = fit.fit_trusting(evidence, camera_height_mm, slack_mm=0.4)
     miss_mm = float(np.percentile(fit.misses_mm(camera, points, plates.pixels), 75))
-    if not miss_mm < WORST_MM or advice.tilt_deg(camera) > advice.STEEPEST_DEG:
+    back = camera.position_mm - points.mean(0)
+    slant_deg = np.degrees(np.arctan2(np.hypot(*back[:2]), back[2]))
+    if not miss_mm < WORST_MM or max(slant_deg, fit.tilt_deg(camera)) > advice.STEEPEST_DEG:
         raise CalibrationError(
             "The studs are seen too much from the side, or don't form a flat square grid: "
             "hang the camera over the middle of the baseplates, looking down."
@@ -79,41 +81,37 @@ def _find_baseplates(image: Image) -> Baseplates:
     seeds = find_seeds(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
     found: list[Baseplates] = []
     for _ in range(MOST_TRIES):
-        if not seeds:
+        if len(seeds) <= max((len(plates.studs) // 10 for plates in found), default=0):
             break
         seed, *seeds = seeds
-        plates = _baseplates_at(image, seed)
-        if plates is None:
-            seeds.sort(key=lambda other: _akin(other, seed))  # other patterns get their turn first
+        picture = cells.shrunk(image, cells.WORKING_PITCH_PX / seed.pitch_px)
+        scale = picture.shape[1] / image.shape[1]
+        relief = cells.relief_of(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), seed.pitch_px * scale)
+        grid = grow(relief, replace(seed, at_px=seed.at_px * scale, steps_px=seed.steps_px * scale))
+        if grid is None:
             continue
-        found.append(plates)
-        covered = shapely.MultiPoint(plates.pixels * image.shape[1] / plates.picture.shape[1]).convex_hull
-        covered = covered.buffer(6 * seed.pitch_px)
-        seeds = [other for other in seeds if not shapely.contains_xy(covered, *other.at_px)]
-        if len(seeds) < len(plates.studs) / 10:
-            break
+        plates = _baseplates_on(grid, picture, relief, seed.pitch_px * scale)
+        found += [plates] if plates else []
+        explored = grid.lattice.unchecked(grid.centres[grid.studded]) / scale
+        seeds = [other for other in seeds if not _is_spent(other, explored, seed.pitch_px)]
     if not found:
         raise CalibrationError(NO_STUDS)
     return max(found, key=lambda plates: len(plates.studs))
 
 
-def _akin(one: Seed, other: Seed) -> bool:
-    near = np.linalg.norm(one.at_px - other.at_px) < 25 * one.pitch_px
-    return bool(near and abs(np.log(one.pitch_px / other.pitch_px)) < 0.1)
+def _is_spent(seed: Seed, explored_px: Floats, pitch_px: float) -> bool:
+    """Whether the seed would only grow into the same lattice again."""
+    near = np.linalg.norm(explored_px - seed.at_px, axis=1).min() < 6 * pitch_px
+    return bool(near and abs(np.log(seed.pitch_px / pitch_px)) < 0.3)
 
 
-def _baseplates_at(image: Image, seed: Seed) -> Baseplates | None:
-    picture = cells.shrunk(image, cells.WORKING_PITCH_PX / seed.pitch_px)
-    scale = picture.shape[1] / image.shape[1]
-    seed = replace(seed, at_px=seed.at_px * scale, steps_px=seed.steps_px * scale)
-    relief = cells.relief_of(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), seed.pitch_px)
-    grid = grow(relief, seed)
-    if grid is None or grid.studded.sum() < LEAST_BLOCKS:
+def _baseplates_on(grid: Grid, picture: Image, relief: Image, pitch_px: float) -> Baseplates | None:
+    if grid.studded.sum() < LEAST_BLOCKS:
         return None
-    grid = centred(relief, grid, seed.pitch_px)
+    grid = centred(relief, grid, pitch_px)
     studs = grid.centres[grid.studded]
-    shifts, oddness = stud_look.stud_tops(grid.looks[grid.studded])
-    board = find_board(relief, picture, grid) if np.median(oddness) < ODDEST else None
+    shifts = stud_look.stud_tops(grid.looks[grid.studded])
+    board = find_board(relief, picture, grid) if are_studs(grid) else None
     if board is None or board.area < LEAST_STUDS or min(np.ptp(board.exterior.xy, 1)) < LEAST_SIDE_STUDS:
         return None
     sound = shapely.contains_xy(board, *studs.T) & (np.hypot(*shifts.T) < 0.2)
@@ -123,7 +121,7 @@ def _baseplates_at(image: Image, seed: Seed) -> Baseplates | None:
     ):
         return None
     return Baseplates(
-        picture, seed.pitch_px, grid, board, studs[sound], grid.lattice.unchecked(studs + shifts)[sound]
+        picture, pitch_px, grid, board, studs[sound], grid.lattice.unchecked(studs + shifts)[sound]
     )
 
 

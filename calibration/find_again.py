@@ -1,0 +1,106 @@
+"""Finding a saved table on another day, when the camera has been hung anew or the board turned round."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+import cv2
+import numpy as np
+
+from calibration import cells, fit
+from calibration.camera import BRICK_MM, STUD_MM, Camera, Floats, Image
+from calibration.relocate import reframe, relocate, with_camera
+from calibration.result import Calibration, CalibrationError
+from calibration.studs import calibrate_from_studs
+
+MAP_MM = 4.0  # a pixel of the maps that are compared
+LEVELS_MM = np.array([0, 2, 3, 4, 5, 6, 7]) * BRICK_MM
+LEAST_AGREEMENT, CLEARLY_MORE = 0.15, 1.5
+
+
+def find_again(
+    calibration: Calibration, before: Image, now: Image, camera_height_mm: float | None = None
+) -> Calibration | None:
+    """The calibration that fits `now` in the saved table's frame, or None when the scenery leaves doubt.
+
+    Without a new `camera_height_mm`, the lens is taken to be the same, and tells the height.
+    """
+    scales = np.array(now.shape[1::-1]) / before.shape[1::-1]
+    same_shape = abs(scales[0] / scales[1] - 1) < 0.01
+    if calibration.studded and (found := _by_board(calibration, before, now, camera_height_mm)):
+        return found
+    if not same_shape:
+        return None
+    resized = with_camera(calibration, fit.resized(calibration.camera, (now.shape[1], now.shape[0])))
+    return relocate(resized, cv2.resize(before, now.shape[1::-1], interpolation=cv2.INTER_AREA), now)
+
+
+def _by_board(saved: Calibration, before: Image, now: Image, height_mm: float | None) -> Calibration | None:
+    """Calibrate afresh, then try each way of laying the board's edges on the saved ones."""
+    focal_px = saved.camera.focal_px * max(now.shape) / max(before.shape)
+    try:
+        fresh = calibrate_from_studs(now, height_mm or float(saved.camera.position_mm[2]))
+        if height_mm is None and abs(fresh.camera.focal_px / focal_px - 1) > 0.01:
+            fresh = calibrate_from_studs(now, fresh.camera.position_mm[2] * focal_px / fresh.camera.focal_px)
+    except CalibrationError:
+        return None
+    old, new = _colours(before, saved), _colours(now, fresh)
+    were = [_scenery(old, saved.camera, saved.size_mm, z_mm) for z_mm in LEVELS_MM]
+    placings = list(_placings(fresh, saved.size_mm))
+    scores = []
+    for placing in placings:
+        are = [_scenery(new, placing.camera, saved.size_mm, z_mm) for z_mm in LEVELS_MM]
+        scores.append(_agreement(were, are))
+    best = placings[int(np.argmax(scores))]
+    rivals = [score for score, other in zip(scores, placings, strict=True) if other is not best]
+    if max(scores) < max(LEAST_AGREEMENT, CLEARLY_MORE * max(rivals)):
+        return None
+    return replace(with_camera(saved, best.camera), error_mm=fresh.error_mm, advice=fresh.advice)
+
+
+def _placings(fresh: Calibration, size_mm: tuple[float, float]) -> Iterator[Calibration]:
+    """Each quarter turn, with each corner of the board on its fellow, since a side may be cut off."""
+    width, depth = fresh.size_mm
+    for turn_deg, home in ((0, (0, 0)), (90, (depth, 0)), (180, (width, depth)), (270, (0, width))):
+        turned = reframe(fresh, turn_deg, home)
+        spare_x, spare_y = np.round(np.subtract(size_mm, turned.size_mm)).tolist()
+        for shift in product({0.0, spare_x}, {0.0, spare_y}):
+            yield reframe(turned, 0, shift)
+
+
+def _colours(image: Image, calibration: Calibration) -> Image:
+    """Small, with the studs blurred away, and in logarithms, so that a change of light only adds."""
+    small = cells.shrunk(image, STUD_MM / MAP_MM * 1.5 / calibration.stud_px).astype(np.float32)
+    blue, green, red = cv2.split(np.log(cv2.GaussianBlur(small, (0, 0), 1.0) + 10))
+    return cv2.merge([red - green, blue - green, 0.3 * green])  # shadows move, so brightness counts less
+
+
+def _scenery(colours: Image, camera: Camera, size_mm: tuple[float, float], z_mm: float) -> Image:
+    """What stands out from its surroundings, mapped as if all of it lay at the height `z_mm`."""
+    camera = fit.resized(camera, (colours.shape[1], colours.shape[0]))
+    spots = cells.square_of(*(np.arange(STUD_MM, side - STUD_MM, MAP_MM) for side in size_mm))
+    x, y = camera.pixel_from_table(fit.on_level(spots, z_mm)).astype(np.float32).transpose(2, 0, 1)
+    ground = camera.table_from_pixel(np.dstack([x, y]))
+    shown = (x >= 0) & (x < camera.size_px[0]) & (y >= 0) & (y < camera.size_px[1])
+    shown &= ((ground > STUD_MM) & (ground < np.subtract(size_mm, STUD_MM))).all(-1)  # edges fit any turn
+    weight = shown.astype(np.float32)[..., None]
+    flat = cv2.remap(colours, x, y, cv2.INTER_LINEAR) * weight
+    around = cv2.blur(flat, (7, 7)) / (cv2.blur(weight, (7, 7))[..., None] + 1e-6)
+    return np.asarray(flat - around * weight)
+
+
+def _agreement(were: list[Image], are: list[Image]) -> float:
+    """The share of the scenery that looks the same in both pictures, each part at its own best height."""
+    matched, busy = [], []
+    for old, new in zip(were, are, strict=True):
+        both, first, second = (_around(a * b) for a, b in ((old, new), (old, old), (new, new)))
+        alike = both / (np.sqrt(first * second) + 1e-4)
+        matched.append(np.clip((alike - 0.6) / 0.3, 0, 1))
+        busy.append((first + second) / 2 > 1e-3)
+    return float(np.max(matched, 0).sum() / max(np.sum(busy[0]), 100))
+
+
+def _around(products: Image) -> Floats:
+    return np.maximum(cv2.blur(products.sum(-1), (11, 11)), 0).astype(float)
