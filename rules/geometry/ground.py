@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from shapely import LineString, Polygon
+from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.gaps import Bar, barred_edges, cramped_places, find_bars
@@ -34,7 +34,20 @@ STAGES = 3
 # Bricks line up, and a line exactly through a corner would cross its edges in no definite order.
 _OUT_OF_LINE_MM = np.array([math.sqrt(2), math.e]) * 1e-6
 _BESIDE_CORNER = 1e-6  # radians
-_RIM = np.linspace(-math.pi, math.pi, 120, endpoint=False)
+_RIM_STEP = math.radians(3.5)
+
+
+class Wedge(NamedTuple):
+    """Bearings, in radians, anticlockwise from `first`."""
+
+    first: float
+    width: float
+
+    def holds(self, bearings: Floats) -> Flags:
+        return (bearings - self.first) % math.tau <= self.width
+
+
+ALL_ROUND = Wedge(-math.pi, math.tau)
 
 
 class Crossings(NamedTuple):
@@ -107,14 +120,20 @@ class Ground:
         kept = kept[np.lexsort((share[kept], line[kept]))]
         return Crossings(line[kept], self.edges[edge[kept]], share[kept])
 
-    def fan(self, origin: Floats, state: int, radius_mm: float) -> BaseGeometry:
+    def fan(self, origin: Floats, state: int, radius_mm: float, wedge: Wedge = ALL_ROUND) -> BaseGeometry:
         """All that can be walked to in one straight line of at most this length."""
-        bearings = np.sort(np.concatenate([_RIM, self._turning_bearings(origin, radius_mm)]))
+        turns = (self._turning_bearings(origin, radius_mm) - wedge.first) % math.tau
+        rim = np.arange(0, wedge.width, _RIM_STEP)
+        last = wedge.width - _BESIDE_CORNER
+        bearings = wedge.first + np.sort(np.concatenate([rim, turns[turns < last], [last]]))
         spokes = radius_mm * np.column_stack([np.cos(bearings), np.sin(bearings)])
         walks = self.walk(origin, state, origin + spokes)
         edge = walks.edge
-        is_corner = (edge == BLOCKED) | (edge != np.roll(edge, 1)) | (edge != np.roll(edge, -1))
-        return mended(Polygon((origin + spokes * walks.share[:, None])[is_corner]))
+        is_corner = edge == BLOCKED
+        is_corner[[0, -1]] = True
+        is_corner[1:-1] |= (edge[1:-1] != edge[:-2]) | (edge[1:-1] != edge[2:])
+        corners = (origin + spokes * walks.share[:, None])[is_corner]
+        return mended(shapely.polygons(corners if wedge == ALL_ROUND else np.vstack([origin, corners])))
 
     def _turning_bearings(self, origin: Floats, radius_mm: float) -> Floats:
         """Just either side of every corner within the radius, and of every place where an edge leaves it."""
@@ -129,8 +148,7 @@ class Ground:
         inside = np.clip([middle_mm - half_mm, middle_mm + half_mm], 0, length_mm)
         points = (starts + inside[..., None] * along).reshape(-1, 2)
         bearings = np.unique(np.arctan2(points[:, 1], points[:, 0]).round(8))
-        beside: Floats = np.concatenate([bearings - _BESIDE_CORNER, bearings + _BESIDE_CORNER])
-        return (beside + math.pi) % math.tau - math.pi
+        return np.concatenate([bearings - _BESIDE_CORNER, bearings + _BESIDE_CORNER])
 
     def steps(self, origin: Floats, state: int, target: Floats) -> list[Point3]:
         """The foot and the head of every step and fall on a straight walk that is not stopped."""

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -13,22 +12,20 @@ from shapely import Point
 from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.scene import Scene
+from rules.geometry.shadows import Shadows
 from rules.geometry.shapes import (
     ASIDE_MM,
     GRAZE_MM,
-    NOTHING,
     Floats,
     areal,
     around,
     common,
-    cross,
     edges_of,
     mended,
     united,
 )
 from rules.geometry.shots import Gun, field_of_fire, is_too_high
-from rules.geometry.sight import is_thin, screens_near, shares_within
-from rules.geometry.solids import Solid
+from rules.geometry.sight import is_thin
 
 _BEND_MM = 3.0  # how finely a thin wall is cut before it is bent round the eye
 
@@ -66,15 +63,6 @@ def hit_floors(scene: Scene, gun: Gun, within: BaseGeometry | None = None) -> di
     return areas
 
 
-@dataclass(frozen=True)
-class _Screen:
-    """A solid as the eye sees it; all points are measured from the eye."""
-
-    solid: Solid
-    fronts: list[Floats]  # each a run (n, 2) of edges that face the eye
-    nearest_mm: float
-
-
 class _View:
     """What one eye sees of the figures that might stand in a field."""
 
@@ -82,12 +70,13 @@ class _View:
         shooter = scene.settle(gun.body)
         self.scene = scene
         self.eye = np.array(shooter.pose.spot)
-        self.eye_mm = scene.eye_mm(shooter)
         self.out_mm = scene.rulings.shoulder_out_mm
         corners = np.vstack([self.eye, shapely.get_coordinates(field)])
         span = shapely.convex_hull(shapely.linestrings(corners)).buffer(self.out_mm + 1, quad_segs=2)
         self.far_mm = float(np.hypot(*(corners - self.eye).T).max()) + self.out_mm + 1
-        self.screens = _screens(screens_near(scene, span, (shooter.name,)), self.eye)
+        hulls = scene.hulls.near(span) if scene.rulings.hulls_block_sight else []
+        self.solids = scene.screens.near(span) + [hull for hull in hulls if hull.name != shooter.name]
+        self.shadows = Shadows(self.solids, (*shooter.pose.spot, scene.eye_mm(shooter)), self.far_mm)
 
     def seen_part(self, floor: BaseGeometry, z_mm: float) -> BaseGeometry:
         rulings = self.scene.rulings
@@ -106,28 +95,13 @@ class _View:
 
     def _shadow(self, z_mm: float, over: BaseGeometry) -> BaseGeometry:
         """The points at a height that the eye cannot see: all of those on or beside `over`."""
-        pieces = np.array([piece for screen in self.screens for piece in self._cast(screen, z_mm)])
-        if not len(pieces):
-            return NOTHING
+        pieces = self.shadows.at(z_mm)
         shapely.prepare(over)
         pieces = pieces[shapely.dwithin(over, pieces, self.out_mm)]
-        return united(mended(piece) for piece in pieces)
-
-    def _cast(self, screen: _Screen, z_mm: float) -> list[BaseGeometry]:
-        """A prism's shadow is its footprint, grown about the eye through a range of scales."""
-        shares = shares_within(screen.solid, self.eye_mm, z_mm)
-        if shares is None or screen.nearest_mm >= self.far_mm * shares[1]:
-            return []
-        least = 1 / shares[1]
-        enough = 1.01 * self.far_mm / max(screen.nearest_mm, GRAZE_MM)
-        most = min(1 / shares[0], enough) if shares[0] else enough
-        pieces: list[BaseGeometry] = [
-            shapely.polygons(np.vstack([run * least, run[::-1] * most]) + self.eye) for run in screen.fronts
-        ]
-        if most < enough or not screen.nearest_mm:
-            scale = most * (1 - 1e-9)  # a hair less, so that it overlaps the runs and leaves no seam
-            pieces.append(shapely.transform(screen.solid.core, lambda at: (at - self.eye) * scale + self.eye))
-        return pieces
+        return united(
+            piece if is_valid else mended(piece)
+            for piece, is_valid in zip(pieces, shapely.is_valid(pieces), strict=True)
+        )
 
     def _cut_for_bending(self, shadow: BaseGeometry) -> BaseGeometry:
         """A shadow with corners enough to follow `_feet`, which bends it most near the eye."""
@@ -150,31 +124,9 @@ class _View:
 
     def _leaning(self, z_mm: float, side: int) -> list[BaseGeometry]:
         """Where a figure stands so near a thin wall that its shoulder would poke through."""
-        solids = [screen.solid for screen in self.screens]
-        thin = [solid for solid in solids if is_thin(self.scene, solid) and solid.spans(z_mm, z_mm)]
+        thin = [solid for solid in self.solids if is_thin(self.scene, solid) and solid.spans(z_mm, z_mm)]
         if not thin:
             return []
         starts, ends, _ = edges_of([shapely.segmentize(solid.shape, _BEND_MM) for solid in thin])
         corners = np.stack([starts, ends, self._feet(ends, side), self._feet(starts, side)], axis=1)
         return list(shapely.convex_hull(shapely.multipoints(corners)))
-
-
-def _screens(solids: Sequence[Solid], eye: Floats) -> list[_Screen]:
-    if not solids:
-        return []
-    cores = [solid.core for solid in solids]
-    starts, ends, owner = edges_of(cores)
-    starts, ends = starts - eye, ends - eye
-    facing = cross(starts, ends) < -1e-9 * np.hypot(*starts.T) * np.hypot(*ends.T)
-    starts, ends, owner = starts[facing], ends[facing], owner[facing]
-    breaks = np.flatnonzero((starts[1:] != ends[:-1]).any(axis=1) | (owner[1:] != owner[:-1])) + 1
-    fronts: list[list[Floats]] = [[] for _ in solids]
-    for first, last in zip([0, *breaks], [*breaks, len(owner)], strict=True):
-        if first < last:
-            fronts[owner[first]].append(np.vstack([starts[first:last], ends[last - 1]]))
-    nearest_mm = shapely.distance(cores, Point(eye)).tolist()
-    return [
-        _Screen(*parts)
-        for parts in zip(solids, fronts, nearest_mm, strict=True)
-        if not parts[0].core.is_empty
-    ]

@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, NOTHING, common, edges_of, polygons, united
 from rules.geometry.solids import Solid
 
+_NO_AREA_MM2 = 1e-5
 _PLUG_MM = 0.25  # half the breadth of the plug between two corners
 
 
@@ -30,16 +31,20 @@ def _seal(first: Solid, second: Solid, joint_mm: float) -> Solid | None:
     lower = min(first, second, key=lambda wall: wall.top_mm)
     if bottom_mm > top_mm + joint_mm:
         return None
+    is_mortar = False
     if first is second:
         shape = _slits(first.shape, joint_mm)
     elif bottom_mm < top_mm - ASIDE_MM:
         shape = _joint(first.shape, second.shape, joint_mm)
+        if _grown(shape, -2 * GRAZE_MM).difference(united([first.core, second.core])).area < _NO_AREA_MM2:
+            return None  # they overlap, and leave no seam
+        is_mortar = shape.difference(united([first.shape, second.shape])).area < GRAZE_MM
     else:
         shape = common(first.shape, second.shape)
         if shape.area < ASIDE_MM:
             shape = _joint(first.shape, second.shape, joint_mm)
         return Solid(lower.kind, lower.name, shape, top_mm - ASIDE_MM, bottom_mm + ASIDE_MM, lower, True)
-    return Solid(lower.kind, lower.name, shape, bottom_mm, top_mm, lower)
+    return Solid(lower.kind, lower.name, shape, bottom_mm, top_mm, lower, is_mortar)
 
 
 def _joint(first: BaseGeometry, second: BaseGeometry, joint_mm: float) -> BaseGeometry:

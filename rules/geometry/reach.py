@@ -91,7 +91,9 @@ class Reach:
         stops = Search(self._near, self._first_stop(ground), self.budget_mm).stops()
         left = [(stop, self.budget_mm - stop.walked_mm) for stop in stops]
         return united(
-            ground.fan(stop.at, stop.state, left_mm) for stop, left_mm in left if left_mm > _HAIR_MM
+            ground.fan(stop.at, stop.state, left_mm, stop.onward)
+            for stop, left_mm in left
+            if left_mm > _HAIR_MM
         )
 
     def path_to(self, place: Place | Pose) -> Path:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
+import numpy as np
 import shapely
 from shapely import Point, STRtree
 from shapely.geometry.base import BaseGeometry
@@ -13,7 +14,7 @@ from shapely.geometry.base import BaseGeometry
 from rules.geometry.body import Body
 from rules.geometry.joints import seals
 from rules.geometry.rulings import Rulings
-from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point2, areal, common, nearest_spot, united
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point2, Point3, areal, common, nearest_spot, united
 from rules.geometry.solids import Solid, enclosed, wall_solid
 from rules.table import Area, Pose, Ring, Table, Wall
 
@@ -26,6 +27,17 @@ class Solids:
     def __init__(self, solids: Iterable[Solid]) -> None:
         self.all = tuple(solids)
         self._tree = STRtree([solid.shape for solid in self.all])
+        x0, y0, x1, y1 = shapely.bounds(self._tree.geometries).T
+        self._centres, self._radii_mm = (x0 + x1) / 2 + 1j * (y0 + y1) / 2, np.hypot(x1 - x0, y1 - y0) / 2
+
+    def along(self, start: Sequence[float], end: Sequence[float], within_mm: float = 0.0) -> list[Solid]:
+        """All that are this near a line, and some that are not: a quick first sieve."""
+        origin = complex(start[0], start[1])
+        line = complex(end[0], end[1]) - origin
+        turned = (self._centres - origin) * (abs(line) / line if line else 1)
+        nearest = np.minimum(np.maximum(turned.real, 0), abs(line))
+        found = (np.abs(turned - nearest) <= self._radii_mm + within_mm).nonzero()[0]
+        return [self.all[index] for index in found.tolist()]
 
     def near(self, shape: BaseGeometry, within_mm: float = 0.0) -> list[Solid]:
         if within_mm:
@@ -73,23 +85,29 @@ class Scene:
         self.rulings = scenery.rulings
         self.walls, self.screens = scenery.walls, scenery.screens
         self.hulls = Solids(_hull(body) for body in bodies if body.hull_mm)
-        self._settled: dict[Body, Body] = {}
+        self._settled: dict[Point3, Point2] = {}
 
     def settle(self, body: Body) -> Body:
         """The body with its feet moved out of a wall that they were measured just inside."""
-        if body not in self._settled:
-            spot = body.pose.spot if body.hull_mm else self.beside_walls(body.pose.spot, body.pose.z_mm)
-            self._settled[body] = body if spot == body.pose.spot else body.at(spot)
-        return self._settled[body]
+        if body.hull_mm:
+            return body
+        feet = (*body.pose.spot, body.pose.z_mm)
+        if feet not in self._settled:
+            self._settled[feet] = self.beside_walls(feet[:2], feet[2])
+        return body if self._settled[feet] == feet[:2] else body.at(self._settled[feet])
 
     def beside_walls(self, spot: Point2, z_mm: float) -> Point2:
         """The nearest spot outside all walls at this height, if that is within a nudge."""
-        point, nudge_mm = Point(spot), self.rulings.nudge_mm
         z_mm += self.rulings.joint_mm  # feet measured a hair below a top are on it
-        near = self.walls.near(point, nudge_mm + 1)
-        near = [wall for wall in near if wall.bottom_mm <= z_mm < wall.top_mm]
-        if not any(wall.shape.intersects(point) for wall in near):
+        nudge_mm = self.rulings.nudge_mm
+        near = [
+            wall
+            for wall in self.walls.along(spot, spot, nudge_mm + 1)
+            if wall.bottom_mm <= z_mm < wall.top_mm
+        ]
+        if not any(shapely.intersects_xy(wall.shape, *spot) for wall in near):
             return spot
+        point = Point(spot)
         walls = united(wall.shape for wall in near).buffer(ASIDE_MM, join_style="mitre")
         outside = common(point.buffer(nudge_mm + 1), self.scenery.board).difference(walls)
         if outside.is_empty or outside.distance(point) > nudge_mm + 2 * ASIDE_MM:

@@ -11,12 +11,14 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from rules.geometry.ground import STAGES, Ground
+from rules.geometry.ground import ALL_ROUND, STAGES, Ground, Wedge
 from rules.geometry.plan import BLOCKED, Footing
 from rules.geometry.shapes import ASIDE_MM, Floats, Ints
 
 _FLAT = 1e-9  # radians
+_OVERLAP = 0.03  # radians, so that neighbouring wedges leave no seam
 _SAME_CORNER_MM = 3 * ASIDE_MM
+_NEAR_MM = 1.0  # nearer than this, a bend's being off its corner upsets bearings
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,7 @@ class Stop:
     state: int
     walked_mm: float
     before: Stop | None = None
+    onward: Wedge = ALL_ROUND  # where to look from here: the rest is nearer by another way
 
 
 class Bends:
@@ -53,18 +56,24 @@ class Bends:
         shapely.prepare(plan.cells)
         self.usable = usable[shapely.contains_xy(plan.cells[plan.cell_of[usable]], *self.points[usable].T)]
 
-    def is_worth_turning(self, bend: int, state: int, origin: Floats) -> bool:
-        """Whether something here can hide ground from the spot that the mover comes from."""
+    def hidden_wedge(self, bend: int, state: int, origin: Floats) -> Wedge | None:
+        """The bearings in which a corner may hide ground from the spot that the mover comes from."""
         clockwise, anticlockwise = self._free_turn(bend, state, False), self._free_turn(bend, state, True)
-        if clockwise == anticlockwise == math.inf:
-            return False
         free = clockwise + self._angle[bend] + anticlockwise
-        if free <= math.pi + _FLAT:
-            return False
-        across, along = self.ground.plan.starts[bend] - origin
-        doubt = 2 * _SAME_CORNER_MM / max(math.hypot(across, along), ASIDE_MM)
-        onward = math.atan2(along, across) - self._bearing[bend] + min(clockwise, math.tau)
-        return bool((onward + doubt) % math.tau <= free + 2 * doubt)
+        if clockwise == anticlockwise == math.inf or free <= math.pi + _FLAT:
+            return None
+        across, along = origin - self.ground.plan.starts[bend]
+        doubt = _OVERLAP + 2 * _SAME_CORNER_MM / max(math.hypot(across, along), ASIDE_MM)
+        # Angles from here on count anticlockwise from the clockwise end of the free turn.
+        back = (math.atan2(along, across) - self._bearing[bend] + doubt) % math.tau - doubt + clockwise
+        if free > math.tau - 4 * doubt or back > clockwise + self._angle[bend] + doubt:
+            return ALL_ROUND
+        zero = self._bearing[bend] - clockwise
+        if back + math.pi < free + doubt:
+            return Wedge(zero + back + math.pi - doubt, free - back - math.pi + 2 * doubt)
+        if back - math.pi > -doubt:
+            return Wedge(zero - doubt, back - math.pi + 2 * doubt)
+        return None
 
     def _free_turn(self, bend: int, state: int, is_anticlockwise: bool) -> float:
         """How far beyond its own angle a mover can go round a corner; infinite if that changes nothing."""
@@ -127,9 +136,10 @@ class Search:
                     return
                 continue
             bend = self._bends.usable[target - self._goal_count]
-            if is_same_corner or self._bends.is_worth_turning(bend, state, before.at):
+            onward = before.onward if is_same_corner else self._bends.hidden_wedge(bend, state, before.at)
+            if onward:
                 self._is_left[target, state] = True
-                stop = Stop(point, self._bends.ground.plan.starts[bend], state, walked_mm, before)
+                stop = Stop(point, self._bends.ground.plan.starts[bend], state, walked_mm, before, onward)
                 yield stop
                 self._look_round(stop)
 
@@ -139,9 +149,11 @@ class Search:
         return self.arrival
 
     def _look_round(self, stop: Stop) -> None:
-        away_mm = np.hypot(*(self._points - stop.at).T)
+        offsets = self._points - stop.at
+        away_mm = np.hypot(*offsets.T)
         walked_mm = stop.walked_mm + away_mm
-        targets = np.flatnonzero(walked_mm + self._to_go_mm <= self._limit_mm)
+        is_onward = stop.onward.holds(np.arctan2(offsets[:, 1], offsets[:, 0])) | (away_mm < _NEAR_MM)
+        targets = np.flatnonzero(is_onward & (walked_mm + self._to_go_mm <= self._limit_mm))
         if not len(targets):
             return
         states = self._bends.ground.walk(stop.at, stop.state, self._points[targets]).state

@@ -14,6 +14,7 @@ from shapely.geometry.base import BaseGeometry
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
+Shapes = NDArray[np.object_]
 Point2 = tuple[float, float]
 Point3 = tuple[float, float, float]
 
@@ -81,7 +82,7 @@ def cross(first: Floats, second: Floats) -> Floats:
     return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
 
 
-def edges_of(shapes: Sequence[BaseGeometry]) -> tuple[Floats, Floats, Ints]:
+def edges_of(shapes: Sequence[BaseGeometry] | Shapes) -> tuple[Floats, Floats, Ints]:
     """Starts (n, 2), ends (n, 2) and owners (n,) of all edges, each with its shape on the left."""
     parts, shape_of_part = shapely.get_parts(shapely.orient_polygons(shapes), return_index=True)
     loops, part_of_loop = shapely.get_rings(parts, return_index=True)

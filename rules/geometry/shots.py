@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from shapely import Point, Polygon
 from shapely.geometry.base import BaseGeometry
@@ -44,31 +45,34 @@ class Shot:
 def distance_mm(scene: Scene, one: Body, other: Body) -> float:
     """The straight line between feet or the nearest points of outlines, heights included."""
     one, other = scene.settle(one), scene.settle(other)
-    return math.hypot(one.outline.distance(other.outline), scene.rise_mm(one.pose.z_mm, other.pose.z_mm))
+    flat_mm = math.dist(one.pose.spot, other.pose.spot)
+    if one.hull_mm or other.hull_mm:
+        flat_mm = one.outline.distance(other.outline)
+    return math.hypot(flat_mm, scene.rise_mm(one.pose.z_mm, other.pose.z_mm))
 
 
 def shot(scene: Scene, gun: Gun, target: Body) -> Shot:
     target = scene.settle(target)
     view = sight(scene, gun.body, target)
-    return _judge(scene, gun, target.outline, _radius_mm(scene, target), target.pose.z_mm, view)
+    return _judge(scene, gun, target, _radius_mm(scene, target), view)
 
 
 def shot_at_ground(scene: Scene, gun: Gun, spot: Pose) -> Shot:
-    view = sight_of_spot(scene, gun.body, (*spot.spot, spot.z_mm))
-    return _judge(scene, gun, Point(spot.spot), 0.0, spot.z_mm, view)
+    target = scene.settle(Body("", spot))
+    view = sight_of_spot(scene, gun.body, (*target.pose.spot, spot.z_mm))
+    return _judge(scene, gun, target, 0.0, view)
 
 
-def _judge(scene: Scene, gun: Gun, outline: BaseGeometry, radius_mm: float, z_mm: float, view: Sight) -> Shot:
-    shooter = scene.settle(gun.body)
-    apart_mm = math.hypot(shooter.outline.distance(outline), scene.rise_mm(shooter.pose.z_mm, z_mm))
+def _judge(scene: Scene, gun: Gun, target: Body, radius_mm: float, view: Sight) -> Shot:
+    apart_mm = distance_mm(scene, gun.body, target)
     cone = field_of_fire(scene, gun)
     return Shot(
         distance_mm=apart_mm,
         in_range=apart_mm <= gun.range_mm + GRAZE_MM,
         close=abs(apart_mm - gun.range_mm) <= scene.rulings.close_mm + GRAZE_MM,
         in_sight=view.clear,
-        facing=cone is None or cone.distance(outline) <= radius_mm + GRAZE_MM,
-        too_high=is_too_high(scene, gun, z_mm),
+        facing=cone is None or cone.distance(target.outline) <= radius_mm + GRAZE_MM,
+        too_high=is_too_high(scene, gun, target.pose.z_mm),
         blame=view.blame,
         line_mm=view.line_mm,
     )
@@ -83,8 +87,12 @@ def field_of_fire(scene: Scene, gun: Gun) -> Polygon | None:
     half_deg = scene.rulings.facing_deg
     if gun.heading_deg is None or half_deg >= 180:
         return None
-    centre = scene.settle(gun.body).pose.spot
-    headings = [gun.heading_deg + share * half_deg for share in (-1, -0.5, 0, 0.5, 1)]
+    return _wedge(scene.settle(gun.body).pose.spot, gun.heading_deg, half_deg)
+
+
+@lru_cache(maxsize=1)  # one gun is tried on many targets in turn
+def _wedge(centre: Point2, heading_deg: float, half_deg: float) -> Polygon:
+    headings = [heading_deg + share * max(half_deg, GRAZE_MM**2) for share in (-1, -0.5, 0, 0.5, 1)]
     return Polygon([centre, *(towards(centre, heading, 5 * MAX_TABLE_MM) for heading in headings)])
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-import shapely
+import numpy as np
 from shapely import LinearRing, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.rulings import Rulings
-from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, mended, united
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point3, edges_of, mended, united
 from rules.table import Ring, Wall
 
 Kind = Literal["wall", "door", "hull", "water", "edge", "gap", "drop"]
@@ -31,14 +31,19 @@ class Solid:
     bottom_mm: float = 0.0
     top_mm: float = 0.0
     part_of: Solid | None = None  # for the seal of a joint, one of its walls
-    is_mortar: bool = False  # the seal between a wall and one that lies on it, which only sight notices
+    is_mortar: bool = False  # a seal that fills no crack to walk on, so that only sight notices it
 
     @cached_property
     def core(self) -> BaseGeometry:
         """What a line must touch to do more than graze."""
-        core = self.shape.buffer(-GRAZE_MM, join_style="mitre")
-        shapely.prepare(core)
-        return core
+        return self.shape.buffer(-GRAZE_MM, join_style="mitre")
+
+    @cached_property
+    def core_edges(self) -> list[list[float]]:
+        """The start's x and y, then the end's, for each edge of the core."""
+        starts, ends, _ = edges_of([self.core])
+        edges: list[list[float]] = np.hstack([starts, ends]).tolist()
+        return edges
 
     @cached_property
     def thickness_mm(self) -> float:
@@ -52,6 +57,38 @@ class Solid:
     def spans(self, low_mm: float, high_mm: float) -> bool:
         """Whether any of it lies strictly between two heights."""
         return self.bottom_mm < high_mm - GRAZE_MM and self.top_mm > low_mm + GRAZE_MM
+
+    def level_shares(self, start_mm: float, end_mm: float) -> tuple[float, float] | None:
+        """From where to where, as shares of its length, a line between two heights is level with it."""
+        low_mm, high_mm = self.bottom_mm + GRAZE_MM, self.top_mm - GRAZE_MM
+        rise_mm = end_mm - start_mm
+        if not rise_mm:
+            return (0.0, 1.0) if low_mm < start_mm < high_mm else None
+        first, last = sorted(((low_mm - start_mm) / rise_mm, (high_mm - start_mm) / rise_mm))
+        return (max(first, 0.0), min(last, 1.0)) if first < 1 and last > 0 else None
+
+    def entry(self, start: Point3, end: Point3) -> float | None:
+        """The share of a line's length at which it enters; None if it passes by, or along the surface.
+
+        Plain arithmetic, since a call into Shapely costs more than a wall's few edges do.
+        """
+        shares = self.level_shares(start[2], end[2])
+        if shares is None:
+            return None
+        first, last = shares
+        x, y, across, along = start[0], start[1], end[0] - start[0], end[1] - start[1]
+        if not across and not along:
+            across = GRAZE_MM**2  # an upright line leans a little, to have a direction
+        is_inside, met = False, []
+        for x0, y0, x1, y1 in self.core_edges:
+            left0, left1 = across * (y0 - y) - along * (x0 - x), across * (y1 - y) - along * (x1 - x)
+            if (left0 > 0) != (left1 > 0):
+                share = ((x0 - x) * (y1 - y) - (y0 - y) * (x1 - x)) / (left1 - left0)
+                if share < first:
+                    is_inside = not is_inside
+                elif share <= last:
+                    met.append(share)
+        return first if is_inside else min(met, default=None)
 
 
 def enclosed(outline: Ring, holes: Sequence[Ring] = ()) -> BaseGeometry:

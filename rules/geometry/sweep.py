@@ -14,7 +14,7 @@ from rules.geometry.body import Body
 from rules.geometry.reach import Path
 from rules.geometry.scene import Scene
 from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point3, bearing_deg, nearest_spot, united
-from rules.geometry.sight import flat_line, wall_between
+from rules.geometry.sight import wall_between
 from rules.table import Pose
 
 
@@ -58,6 +58,6 @@ def _is_under(
         return False
     # The centre may hug a wall, and the hull then overlaps those who shelter behind it or stand on it.
     knee_mm = z_mm + step_mm + ASIDE_MM
-    centre = (*nearest_spot(flat_line(start, end), body.outline), knee_mm)
+    centre = (*nearest_spot(MultiPoint([start[:2], end[:2]]).convex_hull, body.outline), knee_mm)
     knee = (*nearest_spot(body.outline, area), knee_mm)
     return wall_between(scene, centre, knee) is None
