@@ -17,6 +17,7 @@ from rules.geometry.shapes import (
     ASIDE_MM,
     GRAZE_MM,
     Floats,
+    all_mended,
     areal,
     around,
     common,
@@ -97,11 +98,7 @@ class _View:
         """The points at a height that the eye cannot see: all of those on or beside `over`."""
         pieces = self.shadows.at(z_mm)
         shapely.prepare(over)
-        pieces = pieces[shapely.dwithin(over, pieces, self.out_mm)]
-        return united(
-            piece if is_valid else mended(piece)
-            for piece, is_valid in zip(pieces, shapely.is_valid(pieces), strict=True)
-        )
+        return united(all_mended(pieces[shapely.dwithin(over, pieces, self.out_mm)]))
 
     def _cut_for_bending(self, shadow: BaseGeometry) -> BaseGeometry:
         """A shadow with corners enough to follow `_feet`, which bends it most near the eye."""

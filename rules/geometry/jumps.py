@@ -6,11 +6,11 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import numpy as np
 from shapely import Point
 from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.body import Body
+from rules.geometry.fans import Fan, fanned_area
 from rules.geometry.ground import Ground, survey
 from rules.geometry.reach import Path, mover_of, obstacles_near
 from rules.geometry.scene import Scene
@@ -121,7 +121,7 @@ def _in_flight(air: Ground | None, spot: Point2) -> Solid | None:
 def _fan(air: Ground | None, length_mm: float) -> BaseGeometry:
     if air is None or length_mm <= 0:
         return NOTHING
-    return air.fan(np.array(air.start.spot), air.start_state, length_mm)
+    return fanned_area(air, [Fan(air.origin, air.start_state, length_mm)])
 
 
 def _landings(

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-import numpy as np
 from shapely import Point
 from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.body import Body
+from rules.geometry.fans import Fan, fanned_area
 from rules.geometry.ground import Ground, survey
 from rules.geometry.plan import Footing, Mover
 from rules.geometry.scene import Scene
 from rules.geometry.search import Bends, Search, Stop
-from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, NOTHING, Point2, Point3, bearing_deg, united
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, NOTHING, Point2, Point3, bearing_deg
 from rules.geometry.solids import Solid
 from rules.table import Place, Pose
 
@@ -89,12 +89,8 @@ class Reach:
             return NOTHING
         ground = self._near.ground
         stops = Search(self._near, self._first_stop(ground), self.budget_mm).stops()
-        left = [(stop, self.budget_mm - stop.walked_mm) for stop in stops]
-        return united(
-            ground.fan(stop.at, stop.state, left_mm, stop.onward)
-            for stop, left_mm in left
-            if left_mm > _HAIR_MM
-        )
+        fans = [Fan(stop.at, stop.state, self.budget_mm - stop.walked_mm, stop.onward) for stop in stops]
+        return fanned_area(ground, [fan for fan in fans if fan.radius_mm > _HAIR_MM])
 
     def path_to(self, place: Place | Pose) -> Path:
         """The shortest way, however long. With no height given, to whichever floor there is nearest."""
@@ -125,9 +121,8 @@ class Reach:
 
     def _first_stop(self, ground: Ground) -> Stop:
         """A unit that stands where it cannot, as in water or under a hull, first walks out."""
-        at = np.array(ground.start.spot)
         exactly = _unmoved(ground.start.spot, self.body.pose.spot)
-        return Stop(at, np.array(exactly), ground.start_state, math.dist(exactly, self.body.pose.spot))
+        return Stop(ground.origin, exactly, ground.start_state, math.dist(exactly, self.body.pose.spot))
 
     def _search(self, bends: Bends, place: Place | Pose, limits_mm: Sequence[float]) -> Path | None:
         ground = bends.ground
@@ -155,9 +150,9 @@ class Reach:
             stops.insert(0, stops[0].before)
         points = [(*self.body.pose.spot, ground.height_mm(stops[0].state))]
         for stop, following in pairwise(stops):
-            points.append((float(stop.exactly[0]), float(stop.exactly[1]), ground.height_mm(stop.state)))
+            points.append((*stop.exactly, ground.height_mm(stop.state)))
             points += ground.steps(stop.at, stop.state, following.at)
-        end = _unmoved((float(arrival.at[0]), float(arrival.at[1])), asked)
+        end = _unmoved(arrival.exactly, asked)
         points.append((*end, ground.height_mm(arrival.state)))
         drop_mm = max(one[2] - other[2] for one, other in pairwise(points))
         fall_mm = round(drop_mm, 3) if drop_mm > self._mover.step_mm + GRAZE_MM else 0.0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import heapq
 import itertools
 import math
@@ -11,9 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from rules.geometry.ground import ALL_ROUND, STAGES, Ground, Wedge
+from rules.geometry.fans import ALL_ROUND, Wedge
+from rules.geometry.ground import STAGES, Ground
 from rules.geometry.plan import BLOCKED, Footing
-from rules.geometry.shapes import ASIDE_MM, Floats, Ints
+from rules.geometry.rays import as_spots
+from rules.geometry.shapes import ASIDE_MM, Floats, Ints, Point2
 
 _FLAT = 1e-9  # radians
 _OVERLAP = 0.03  # radians, so that neighbouring wedges leave no seam
@@ -25,8 +28,8 @@ _NEAR_MM = 1.0  # nearer than this, a bend's being off its corner upsets bearing
 class Stop:
     """A point that has been reached: the start, a bend or the goal."""
 
-    at: Floats  # a hair off its corner, on the side where it stands
-    exactly: Floats
+    at: complex  # a hair off its corner, on the side where it stands
+    exactly: Point2
     state: int
     walked_mm: float
     before: Stop | None = None
@@ -44,7 +47,7 @@ class Bends:
         self._previous = np.argsort(self._next)
         self._angle = (self._bearing[self._next] - self._bearing) % math.tau
         middle = self._bearing + self._angle / 2
-        self.points = plan.starts + ASIDE_MM * np.column_stack([np.cos(middle), np.sin(middle)])
+        self.points = as_spots(plan.starts) + ASIDE_MM * np.exp(1j * middle)
 
         is_corner = np.zeros(len(plan.corners), dtype=bool)
         is_corner[plan.start_corner[ground.edges]] = is_corner[plan.end_corner[ground.edges]] = True
@@ -54,18 +57,23 @@ class Bends:
         is_corner &= np.isin(np.arange(len(is_corner)), plan.start_corner[reached.any(axis=1) & ~is_nook])
         usable = np.flatnonzero(is_corner[plan.start_corner] & reached.any(axis=1))
         shapely.prepare(plan.cells)
-        self.usable = usable[shapely.contains_xy(plan.cells[plan.cell_of[usable]], *self.points[usable].T)]
+        points = self.points[usable]
+        self.usable = usable[shapely.contains_xy(plan.cells[plan.cell_of[usable]], points.real, points.imag)]
 
-    def hidden_wedge(self, bend: int, state: int, origin: Floats) -> Wedge | None:
+    def corner(self, bend: int) -> Point2:
+        x_mm, y_mm = self.ground.plan.starts[bend].tolist()
+        return x_mm, y_mm
+
+    def hidden_wedge(self, bend: int, state: int, origin: complex) -> Wedge | None:
         """The bearings in which a corner may hide ground from the spot that the mover comes from."""
         clockwise, anticlockwise = self._free_turn(bend, state, False), self._free_turn(bend, state, True)
         free = clockwise + self._angle[bend] + anticlockwise
         if clockwise == anticlockwise == math.inf or free <= math.pi + _FLAT:
             return None
-        across, along = origin - self.ground.plan.starts[bend]
-        doubt = _OVERLAP + 2 * _SAME_CORNER_MM / max(math.hypot(across, along), ASIDE_MM)
+        away_mm, bearing = cmath.polar(origin - complex(*self.corner(bend)))
+        doubt = _OVERLAP + 2 * _SAME_CORNER_MM / max(away_mm, ASIDE_MM)
         # Angles from here on count anticlockwise from the clockwise end of the free turn.
-        back = (math.atan2(along, across) - self._bearing[bend] + doubt) % math.tau - doubt + clockwise
+        back = (bearing - self._bearing[bend] + doubt) % math.tau - doubt + clockwise
         if free > math.tau - 4 * doubt or back > clockwise + self._angle[bend] + doubt:
             return ALL_ROUND
         zero = self._bearing[bend] - clockwise
@@ -107,10 +115,10 @@ class Search:
         self._goal_levels = [goal.level for goal in goals]
         self._goal_count = len(goals)
         # The targets of each look round: the goals, then the bends.
-        self._points = np.vstack([*(goal.spot for goal in goals), bends.points[bends.usable]])
+        self._points = np.append([complex(*goal.spot) for goal in goals], bends.points[bends.usable])
         self._to_go_mm = np.zeros(len(self._points))
         if goals:
-            self._to_go_mm = np.min([np.hypot(*(self._points - goal.spot).T) for goal in goals], axis=0)
+            self._to_go_mm = np.abs(self._points - self._points[: len(goals), None]).min(axis=0)
         self._best_mm = np.full((len(self._points), bends.ground.moves.shape[1]), math.inf)
         self._is_left = np.zeros(self._best_mm.shape, dtype=bool)
         self._queue: list[tuple[float, int, int, int, float, Stop]] = []
@@ -123,23 +131,23 @@ class Search:
         self._look_round(self._first)
         while self._queue:
             _, _, target, state, walked_mm, before = heapq.heappop(self._queue)
-            point = self._points[target]
+            point = complex(self._points[target])
             # One who turns at a corner may go on round it, even to where others came sooner and straight.
-            is_same_corner = math.dist(point, before.at) < _SAME_CORNER_MM
+            is_same_corner = abs(point - before.at) < _SAME_CORNER_MM
             if self._is_left[target, state] or (
                 walked_mm > self._best_mm[target, state] and not is_same_corner
             ):
                 continue
             if target < self._goal_count:
                 if state // STAGES == self._goal_levels[target]:
-                    self.arrival = Stop(point, point, state, walked_mm, before)
+                    self.arrival = Stop(point, (point.real, point.imag), state, walked_mm, before)
                     return
                 continue
             bend = self._bends.usable[target - self._goal_count]
             onward = before.onward if is_same_corner else self._bends.hidden_wedge(bend, state, before.at)
             if onward:
                 self._is_left[target, state] = True
-                stop = Stop(point, self._bends.ground.plan.starts[bend], state, walked_mm, before, onward)
+                stop = Stop(point, self._bends.corner(bend), state, walked_mm, before, onward)
                 yield stop
                 self._look_round(stop)
 
@@ -150,13 +158,13 @@ class Search:
 
     def _look_round(self, stop: Stop) -> None:
         offsets = self._points - stop.at
-        away_mm = np.hypot(*offsets.T)
+        away_mm = np.abs(offsets)
         walked_mm = stop.walked_mm + away_mm
-        is_onward = stop.onward.holds(np.arctan2(offsets[:, 1], offsets[:, 0])) | (away_mm < _NEAR_MM)
+        is_onward = stop.onward.holds(np.angle(offsets)) | (away_mm < _NEAR_MM)
         targets = np.flatnonzero(is_onward & (walked_mm + self._to_go_mm <= self._limit_mm))
         if not len(targets):
             return
-        states = self._bends.ground.walk(stop.at, stop.state, self._points[targets]).state
+        states = self._bends.ground.arrivals(stop.at, stop.state, offsets[targets])
         is_better = (walked_mm[targets] < self._best_mm[targets, states]) | (
             away_mm[targets] < _SAME_CORNER_MM
         )

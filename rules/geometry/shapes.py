@@ -49,6 +49,11 @@ def mended(shape: BaseGeometry) -> BaseGeometry:
     return areal(shapely.make_valid(shape, method="structure", keep_collapsed=False))
 
 
+def all_mended(shapes: Shapes) -> list[BaseGeometry]:
+    pairs = zip(shapes, shapely.is_valid(shapes), strict=True)
+    return [shape if is_valid else mended(shape) for shape, is_valid in pairs]
+
+
 def united(shapes: Iterable[BaseGeometry]) -> BaseGeometry:
     return areal(shapely.union_all(list(shapes)))
 
