@@ -2,7 +2,8 @@
 
 from axe_playwright_python.sync_playwright import Axe
 
-SMALL_TARGETS = """() => [...document.querySelectorAll('button, a[href], input, select, summary, [role=button]')]
+SMALL_TARGETS = """() => Array
+  .from(document.querySelectorAll('button, a[href], input, select, summary, [role=button]'))
   .filter((control) => control.checkVisibility())
   .map((control) => [control.ariaLabel || control.textContent, control.getBoundingClientRect()])
   .filter(([, box]) => box.width > 1 && Math.min(box.width, box.height) < 43.5)

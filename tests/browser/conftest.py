@@ -7,6 +7,10 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from rules.games import GAMES
+from tests.browser.sampler import SCENARIO, Sampler
+from tests.serving import Served
+
 # Browsers trust localhost. Under any other name they hold back what a phone on plain http lacks.
 HOST_NAME = "studsight.test"
 PHONE, PHONE_SIDEWAYS, LAPTOP = (360, 640), (640, 360), (1280, 720)
@@ -52,8 +56,8 @@ def open_page(browser):
     def note_console(message):
         # A refusal (409) or a dropped link is logged by the browser, and is no fault of the page.
         is_network = "Failed to load resource" in message.text or "WebSocket connection" in message.text
-        is_missing_file = "/web/" in message.location["url"] and "404" in message.text
-        if message.type == "error" and (is_missing_file or not is_network):
+        is_missing_file = "/web/" in message.location["url"] and "status of 404" in message.text
+        if message.type == "error" and (is_missing_file or "status of 500" in message.text or not is_network):
             errors.append(f"{message.text} at {message.location['url']}")
 
     def open_one(url, size=PHONE, prepare=None, **options):
@@ -77,3 +81,18 @@ def open_page(browser):
     for context in contexts:
         context.close()
     assert not errors, "\n".join(errors)
+
+
+@pytest.fixture
+def sampler_rules(monkeypatch):
+    """What `room.start` needs for a game of the sampler."""
+    monkeypatch.setitem(GAMES, Sampler.about.id, Sampler())
+    return Sampler.about.id, SCENARIO
+
+
+@pytest.fixture
+def sampler(tmp_path, sampler_rules):
+    """The server, in a game of the sampler that is played with real dice."""
+    with Served(tmp_path) as served:
+        served.room.start(*sampler_rules, real_dice=True)
+        yield served

@@ -24,6 +24,7 @@ const KEYS_HELP = "Arrow keys move a pointer, Enter taps, plus and minus zoom.";
  *   onHover(spot)         the mouse, or the keyboard's pointer
  *   onTurn(degrees)       the player turned the map
  *   onResize()
+ *   label, hasTurnButton
  */
 export function createMap(options = {}) {
   return new TableMap(options);
@@ -50,7 +51,8 @@ class TableMap {
       "div",
       { class: "map-tools" },
       iconButton("fit", "Show the whole table", () => this.fit(), { kind: "glass fit" }),
-      iconButton("turn", "Turn the table", () => this.turn(), { kind: "glass" }),
+      (options.hasTurnButton ?? true) &&
+        iconButton("turn", "Turn the table", () => this.turn(), { kind: "glass" }),
     );
     this.element = el("div", { class: "map" }, this.surface, this.tools);
     this.listen();

@@ -4,7 +4,7 @@ import { svg } from "../shared/dom.js";
 import { teamLook, teamStyle } from "../shared/teams.js";
 import { caption } from "./drawing.js";
 
-const BAR_PX = 22;
+const BAR_PX = 19;
 const LOW_HEALTH = 0.34;
 
 export const isOnMap = (unit) => Boolean(unit.pose) && !unit.inside;
@@ -24,7 +24,10 @@ export function drawUnits(units, { teams = [], marks = () => [], onPress } = {})
     const attributes = { "data-unit": unit.name, ...(onPress && asButton(unit, marks(unit), onPress)) };
     return placed(unit, teams, marks(unit), attributes, drawToken(unit, teams, crewOf(unit), marks(unit)));
   });
-  return [svg("g", { "data-key": "hulls" }, hulls), svg("g", { "data-key": "tokens" }, tokens)];
+  const names = shown.map((unit) =>
+    placed(unit, teams, marks(unit), {}, svg("g", { class: "token" }, caption(unit.name, -19))),
+  );
+  return [svg("g", {}, hulls), svg("g", {}, tokens), svg("g", { "aria-hidden": true }, names)];
 }
 
 /** A pale copy of a unit, somewhere else. */
@@ -48,7 +51,7 @@ export function drawFace(unit, teams) {
   const picture = unit.icon || [...unit.name][0].toUpperCase();
   return [
     svg("path", { class: "plate", d: teamLook(unit.team, teams).shape }),
-    svg("text", { class: "face" }, picture),
+    svg("text", { class: "face", y: -0.5 }, picture),
   ];
 }
 
@@ -115,19 +118,18 @@ function drawToken(unit, teams, crew, marks) {
       !isWreck && hasHealth(unit) && drawHealth(unit),
       crew.length > 0 && drawTag("crew", [10, -10], crew.length),
       marks.includes("unseen") && drawTag("query", [-10, -10], "?"),
-      caption(unit.name, -21),
     ),
   ];
 }
 
 function drawHealth(unit) {
-  const bar = { x: -BAR_PX / 2, y: 10.5, height: 4.5, rx: 2 };
+  const bar = { x: -BAR_PX / 2, y: 6.5, height: 8.5, rx: 3.5 };
   return svg(
     "g",
     { class: ["health", healthClass(unit)] },
     svg("rect", { ...bar, class: "track", width: BAR_PX }),
     svg("rect", { ...bar, class: "level", width: BAR_PX * healthShare(unit) }),
-    svg("text", { class: "amount", y: 21 }, shortNumber(unit.health)),
+    svg("text", { class: "amount", y: 10.8 }, shortNumber(unit.health)),
   );
 }
 

@@ -4,11 +4,11 @@ import { caption, linePath, pin } from "../map/drawing.js";
 import { gapToUnit, placeAt, spotOf } from "../map/geometry.js";
 import { createMap } from "../map/map.js";
 import { drawGhost, hasHealth, isOnMap, shortNumber } from "../map/units.js";
-import { iconButton } from "../shared/buttons.js";
+
 import { patch, svg } from "../shared/dom.js";
 import { Camerawork } from "./camerawork.js";
 import { neighboursMode } from "./modes/neighbours.js";
-import { rulerMode } from "./modes/ruler.js";
+
 import { moveOffer } from "./offers.js";
 import { drawAreas, drawLines, stripes } from "./shading.js";
 
@@ -21,6 +21,7 @@ export class Board {
     this.play = play;
     this.carried = null; // { name, spot } while a piece is dragged
     this.map = createMap({
+      hasTurnButton: false,
       onTap: (spot, touch) => this.tap(spot, touch),
       onDrag: (spot, touch) => (play.mode.drag ? play.mode.drag(spot, touch) : this.carry(spot)),
       onHover: (spot) => play.mode.hover?.(spot),
@@ -32,8 +33,6 @@ export class Board {
     this.marks = svg("g");
     this.harm = svg("g");
     this.map.layer("top").append(stripes(), this.marks, this.harm);
-    const ruler = iconButton("ruler", "Ruler", () => play.enter(rulerMode(play)), { kind: "glass" });
-    this.map.tools.append(ruler);
   }
 
   get shapes() {
@@ -52,6 +51,7 @@ export class Board {
       marks: (unit) => this.marksOf(unit),
       onPress: (unit) => this.press(unit),
     });
+    map.element.classList.toggle("refused", Boolean(play.look?.refused));
     map.element.classList.toggle(
       "shaded",
       this.shapes.some((shape) => shape.rings_mm?.length),
@@ -123,9 +123,14 @@ export class Board {
   marksOf(unit) {
     const { game, mode } = this.play;
     const isAskedAbout = game.questions.some((question) => question.unit === unit.name);
+    const isInTheNews = game.events[game.events.length - 1]?.calls.some((call) => call.unit === unit.name);
     const live = mode.state
       ? []
-      : [game.unseen.includes(unit.name) && "unseen", isAskedAbout && "named candidate"];
+      : [
+          isInTheNews && "named",
+          game.unseen.includes(unit.name) && "unseen",
+          isAskedAbout && "named candidate",
+        ];
     return [...live, ...(mode.marks?.(unit) ?? []), this.carried?.name === unit.name && "faded"].filter(
       Boolean,
     );

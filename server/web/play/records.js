@@ -48,18 +48,15 @@ export function eventList(events, teams) {
     : el("p", { class: "help" }, "Nothing has happened yet.");
 }
 
+/** With `choose(unit)`, each line is a button. */
 export function armyLists(play, choose) {
   const { units, teams } = play.shownState;
   const line = (unit) => {
     const where = unit.alive && (unit.inside ? `in ${unit.inside}` : !unit.pose && "off the table");
     const name = el("span", { class: "grow" }, unit.name, where && el("small", {}, ` ${where}`));
-    const attributes = {
-      class: "army-line",
-      "aria-label": describeUnit(unit),
-      "data-key": unit.name,
-      onclick: () => choose(unit),
-    };
-    return el("button", attributes, portrait(unit, teams), name, healthMeter(unit));
+    const press = choose && { "aria-label": describeUnit(unit), onclick: () => choose(unit) };
+    const attributes = { class: "army-line", "data-key": unit.name, ...press };
+    return el(choose ? "button" : "div", attributes, portrait(unit, teams), name, healthMeter(unit));
   };
   return teams.map((team) => {
     const army = Object.values(units).filter((unit) => unit.team === team);

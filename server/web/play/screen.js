@@ -13,7 +13,7 @@ import { legend } from "./shading.js";
 import { openSummary } from "./sheets/summary.js";
 import { sidePanel } from "./side.js";
 import { setLoudByDefault } from "./sounds.js";
-import { lastEvent, topBar } from "./top-bar.js";
+import { newsRow, topBar } from "./top-bar.js";
 
 export function mountScreen(root, connection) {
   const play = new Play(connection, render);
@@ -23,7 +23,7 @@ export function mountScreen(root, connection) {
   const side = sidePanel(play);
   const announcer = new Announcer(play);
   const top = el("header", { class: "top-bar" });
-  const ticker = el("div", { class: "ticker", role: "status" });
+  const news = el("div", { class: "news" });
   const notes = el("div", { class: "notes", role: "status" });
   const key = el("div", { class: "legend" });
   const stage = el("div", { class: "stage" }, board.element, notes, key, announcer.element);
@@ -31,7 +31,7 @@ export function mountScreen(root, connection) {
     "div",
     { class: "play" },
     top,
-    ticker,
+    news,
     stage,
     el("div", { class: "column" }, dock.element, side.element),
   );
@@ -42,7 +42,7 @@ export function mountScreen(root, connection) {
     setLoudByDefault(play.isBigScreen);
     element.classList.toggle("big", play.isBigScreen);
     patch(top, topBar(play));
-    patch(ticker, lastEvent(play));
+    patch(news, newsRow(play));
     patch(notes, notices(play));
     patch(key, legend(board.shapes));
     // The map would change size under the finger.

@@ -1,8 +1,8 @@
-// Beside the map on a wide screen: the invitation, the counters and the latest calls.
+// Beside the map on a wide screen: the invitation, the counters, the armies and the latest calls.
 
 import { el, fill, patch } from "../shared/dom.js";
 import { invitation } from "../shared/invitation.js";
-import { counterList, eventList } from "./records.js";
+import { armyLists, counterList, eventList } from "./records.js";
 import { correctCounter } from "./sheets/corrections.js";
 
 const LATEST_EVENTS = 12;
@@ -30,6 +30,7 @@ export function sidePanel(play) {
     patch(
       books,
       counters && el("div", { class: "side-card" }, counters),
+      el("div", { class: "side-card armies" }, armyLists(play)),
       eventList(play.game.events.slice(-LATEST_EVENTS), play.teams),
     );
   }

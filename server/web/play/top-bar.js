@@ -5,9 +5,9 @@ import { el } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { capitalised, teamMark, teamStyle } from "../shared/teams.js";
 import { die } from "./dice.js";
-import { openCamera, openMenu } from "./sheets/menu.js";
+import { openCamera, openCounters, openMenu } from "./sheets/menu.js";
 import { isMuted, setMuted } from "./sounds.js";
-import { eventWords, listed, plural, resultWords } from "./words.js";
+import { eventWords, listed, plural, resultWords, whose } from "./words.js";
 
 const MOST_STUDS = 10;
 const MOST_DICE = 3;
@@ -23,7 +23,16 @@ export function topBar(play) {
   ];
 }
 
-export function lastEvent(play) {
+export function newsRow(play) {
+  return [
+    el("div", { class: "ticker", role: "status" }, lastEvent(play)),
+    play.game.panel.length > 0 &&
+      iconButton("tally", "Counters", () => openCounters(play), { kind: "quiet narrow-only" }),
+    iconButton("turn", "Turn the table", () => play.board.map.turn(), { kind: "quiet" }),
+  ];
+}
+
+function lastEvent(play) {
   const event = play.mode.event
     ? play.mode.event()
     : [...play.game.events].reverse().find((each) => !each.undone && eventWords(each));
@@ -54,7 +63,7 @@ function turnWords({ winners, prompt, turn }, isMine) {
   if (winners) return resultWords(winners);
   if (prompt) return isMine ? "Your call!" : `Waiting for ${listed(prompt.teams)}`;
   if (!turn.team) return "Anyone may play";
-  return isMine ? "Your turn!" : `${capitalised(turn.team)}'s turn`;
+  return isMine ? "Your turn!" : `${whose(capitalised(turn.team))} turn`;
 }
 
 function turnDetail({ points, number }) {

@@ -17,6 +17,7 @@ const PATHS = {
   ruler: "M3 16L16 3l5 5L8 21zM7.5 11.5l2 2M11.5 7.5l2 2",
   book: "M12 6c-2-1.6-5-2-9-2v14c4 0 7 .4 9 2 2-1.6 5-2 9-2V4c-4 0-7 .4-9 2zM12 6v14",
   list: "M9 6h11M9 12h11M9 18h11M4 6h.1M4 12h.1M4 18h.1",
+  tally: "M6 5v14M10 5v14M14 5v14M18 5v14M3 16l18-8",
   pencil: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
   bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   camera: "M3 8h4l2-3h6l2 3h4v11H3zM12 10a3 3 0 100 6 3 3 0 000-6",

@@ -54,7 +54,7 @@ export function joinForm(connection, onJoined = () => {}) {
         { class: "team-choices" },
         view.teams.map((team) => teamButton(team, view)),
       ),
-      view.teams.length > 1 && button("All teams: pass this phone round", everyone, { icon: "phone" }),
+      view.teams.length > 1 && button("Pass this phone round", everyone, { icon: "phone" }),
       button("Just watch", () => sit([], "Watcher"), { icon: "eye" }),
     );
   }

@@ -6,7 +6,9 @@ import { teamTag } from "../../shared/teams.js";
 import { offerButton, usableFirst } from "../offers.js";
 import { doneButton, strip, unitChip } from "../parts.js";
 import { openSummary } from "../sheets/summary.js";
+import { listed } from "../words.js";
 import { replay } from "./replay.js";
+import { rulerMode } from "./ruler.js";
 import { putDown } from "./spot.js";
 import { unitMode } from "./unit.js";
 
@@ -43,19 +45,25 @@ function turnPanel(play) {
   );
   const done = doneButton(play);
   const isRoomy = !state.prompt && offers.length + Boolean(done) <= 1;
+  const ruler = iconButton("ruler", "Ruler", () => play.enter(rulerMode(play)));
   const hint = el("p", { class: "hint" }, hintWords(play, isActing, done));
   return [
-    state.prompt ? el("p", { class: "question", role: "alert" }, state.prompt.words) : !isRoomy && hint,
+    state.prompt ? promptLine(state.prompt, isActing) : !isRoomy && hint,
     unplaced(play),
     teamChooser(play),
-    strip("Your team's actions", undoButton(play), isRoomy && hint, done, buttons),
+    strip("Your team's actions", undoButton(play), ruler, isRoomy && hint, done, buttons),
   ];
+}
+
+function promptLine({ teams, words }, isMine) {
+  if (isMine) return el("p", { class: "question", role: "alert" }, words);
+  return el("p", { class: "hint" }, `Asking ${listed(teams)}: ${words}`);
 }
 
 function hintWords(play, isActing, isAdjusting) {
   if (isAdjusting) return "Nudge it for free, or tap Done.";
-  if (!isActing) return "Tap any unit to see what it can do.";
-  return play.view.camera.state ? "Tap a unit, or just move the piece." : "Tap a unit, or drag it to move.";
+  if (!isActing) return "Tap any unit to see its reach.";
+  return play.view.camera.state ? "Tap a unit, or move a piece." : "Tap a unit, or drag it.";
 }
 
 function unplaced(play) {

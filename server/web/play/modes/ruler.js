@@ -47,7 +47,7 @@ export function rulerMode(play) {
   return {
     name: "ruler",
     outlastsTurn: true,
-    keepsFraming: true,
+
     back,
     drag,
     wantsPointer: () => null,

@@ -32,7 +32,7 @@ export function openMenu(play) {
   const entries = [
     play.about && ["book", "Rules", openRules],
     ["people", "Armies", openArmies],
-    play.game.panel.length > 0 && ["cup", "Counters", openCounters],
+    play.game.panel.length > 0 && ["tally", "Counters", openCounters],
     ["list", "Log", openLog],
     ["play", "Replay", replay],
     mayCorrect && ["pencil", "Correct", correctGame],

@@ -1,0 +1,121 @@
+"""Moves, questions, dice, corrections and the end of a game, between two phones."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.checks import assert_usable
+from tests.browser.conftest import LAPTOP
+from tests.browser.player import Player
+
+# A device's own voice, and one that would send the words over the internet.
+FAKE_VOICES = """
+window.spoken = [];
+window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+speechSynthesis.getVoices = () => [
+  {name: 'far', lang: 'en-US', default: true},
+  {name: 'near', lang: 'en-GB', localService: true},
+];
+speechSynthesis.speak = ({voice, text}) => spoken.push(`${voice.name}: ${text}`);
+window.notes = 0;
+AudioScheduledSourceNode.prototype.stop = () => notes++;
+"""
+
+
+@pytest.fixture
+def owl(sampler, open_page):
+    return Player(open_page(sampler.player_url)).join("Owls", "Olive")
+
+
+@pytest.fixture
+def red(sampler, open_page):
+    return Player(open_page(sampler.player_url)).join("Red", "Rex")
+
+
+def test_a_dragged_move_is_adjusted_finished_and_undone(owl):
+    owl.drag("Ann", (160, 140))
+    expect(owl.button("Done")).to_be_visible()
+    owl.drag("Ann", (60, 170))
+    expect(owl.dock).to_have_attribute("aria-busy", "false")
+    owl.press("Done")
+    expect(owl.button("Done")).to_be_hidden()
+    assert owl.spot_of("Ann") == pytest.approx((60, 170), abs=3)
+    owl.press("Undo")
+    expect(owl.ticker).to_contain_text("Undone")
+    assert owl.spot_of("Ann") == [100, 100]
+
+
+def test_a_move_too_far_leaves_a_ghost_until_an_opponent_agrees_to_overrule(owl, red):
+    owl.drag("Ann", (400, 120))
+    expect(owl.dock).to_contain_text("That is too far.")
+    expect(red.page.locator('[data-ghost="Ann"]')).to_be_visible()
+    assert_usable(owl.page)
+    owl.press("Overrule")
+    expect(owl.page.locator(".notes")).to_contain_text("Asking red")
+    red.press("Yes")
+    expect(owl.ticker).to_have_text("Ann strides.")
+    assert owl.spot_of("Ann") == pytest.approx((400, 120), abs=3)
+
+
+def test_a_unit_is_put_down_and_numbers_are_corrected_with_consent(sampler, owl, red):
+    owl.press("Al")
+    owl.tap_spot((60, 180))
+    expect(red.unit("Al")).to_be_visible()
+
+    owl.tap_unit("Al")
+    owl.press("Correct Al")
+    owl.press_in_sheet("Health: less")
+    owl.press_in_sheet("Save")
+    red.press("Yes")
+    owl.expect_health("Al", 5)
+
+    red.menu("Counters")
+    red.press_in_sheet("Correct acorns")
+    red.sheet.get_by_label("Acorns", exact=True).fill("12")
+    red.press_in_sheet("Save")
+    owl.press("Yes")
+    expect(red.sheet).to_contain_text("Acorns12")
+    owl.menu("Log")
+    expect(owl.sheet.get_by_role("listitem").first).to_contain_text("Rex, agreed by Olive")
+
+
+def test_a_real_die_is_typed_in_and_the_big_screen_calls_it_until_muted(sampler, open_page, owl):
+    laptop = Player(open_page(sampler.host_url, LAPTOP, lambda page: page.add_init_script(FAKE_VOICES)))
+    expect(laptop.page.get_by_text("1 phone is in")).to_be_visible()
+    laptop.turn.click()
+    owl.tap_unit("Ann")
+    owl.press("Bo")
+    owl.press("Poke")
+    expect(owl.dock).to_contain_text("Roll a d6 for the poke.")
+    assert_usable(owl.page)
+    owl.press("4")
+    laptop.expect_health("Bo", 2)
+    expect(laptop.ticker.get_by_label("Rolled 4")).to_be_visible()
+    heard = laptop.page.evaluate("[spoken, notes]")
+    assert heard[0] == ["near: Roll a d6 for the poke.", "near: Bo is poked."]
+    assert heard[1] > 0
+
+    laptop.page.get_by_role("button", name="Mute").click()
+    sampler.client(host=True).act("end")
+    expect(laptop.turn).to_contain_text("Red's turn")
+    assert laptop.page.evaluate("[spoken, notes]") == heard
+
+
+def test_a_prompt_ends_the_game_and_the_replay_shows_it_again(sampler, owl, red):
+    sampler.client(host=True).act("stride", unit="Ann", to={"x_mm": 150, "y_mm": 150})
+    expect(owl.ticker).to_have_text("Ann strides.")
+    owl.press("Dare")
+    expect(owl.turn).to_contain_text("Waiting for red")
+    expect(red.dock).to_contain_text("Do you give in?")
+    red.press("Give in")
+    expect(owl.sheet).to_contain_text("Owls win!")
+    expect(owl.sheet).to_contain_text("Units left")
+    assert_usable(owl.page)
+
+    owl.press_in_sheet("Watch the replay")
+    expect(owl.dock).to_contain_text("The start")
+    assert owl.spot_of("Ann") == [100, 100]
+    owl.press("Next move")
+    assert owl.spot_of("Ann") == [150, 150]
+    assert_usable(owl.page)
+    owl.press("Play")
+    expect(owl.dock).to_contain_text("Move 3 of 3")
