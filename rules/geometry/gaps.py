@@ -11,7 +11,17 @@ from scipy.sparse.csgraph import connected_components
 from shapely import LineString, STRtree
 
 from rules.geometry.plan import BLOCKED, Plan
-from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Flags, Floats, Ints, cross, nearest_on_edges, united
+from rules.geometry.shapes import (
+    ASIDE_MM,
+    GRAZE_MM,
+    Flags,
+    Floats,
+    Ints,
+    as_lines,
+    cross,
+    nearest_on_edges,
+    united,
+)
 
 _SQUARE = 0.01  # a cosine this small is a right angle
 
@@ -35,7 +45,7 @@ def find_bars(plan: Plan, reached: Flags) -> list[Bar]:
 
     # The narrowest place always has a corner on one side.
     tips, tip_z_mm = np.vstack([starts, ends]), np.tile(z_mm, 2)
-    sides = STRtree(shapely.linestrings(np.stack([starts, ends], axis=1)))
+    sides = STRtree(as_lines(starts, ends))
     tip, side = sides.query(shapely.box(*(tips - too_narrow_mm).T, *(tips + too_narrow_mm).T))
     feet = nearest_on_edges(tips[tip], starts[side], ends[side])
     along = ends[side] - starts[side]
@@ -82,7 +92,7 @@ def barred_edges(plan: Plan, bars: Sequence[Bar]) -> Ints:
     if not bars:
         return barred
     lines = np.array([bar.line for bar in bars])
-    middles = shapely.points((plan.starts + plan.ends) / 2)
+    middles = np.asarray(shapely.points((plan.starts + plan.ends) / 2))
     for bar, edge in STRtree(middles).query(lines, "dwithin", distance=2 * GRAZE_MM).T:
         barred[edge, np.abs(plan.levels_mm - bars[bar].z_mm) <= plan.mover.step_mm + GRAZE_MM] = bar
     return barred

@@ -105,12 +105,18 @@ class Ground:
         return None
 
     def last_obstacle(self, spot: Point2) -> Solid | None:
-        """What cuts a spot off: the last thing before it that the mover could walk up to."""
-        for edge, _ in reversed(self._crossed(self.origin, complex(*spot))):
-            stopped = np.flatnonzero(self.reached[self.plan.cell_of[edge]] & (self.moves[edge] == BLOCKED))
-            if len(stopped):
-                return self._obstacle(edge, stopped[0])
-        return None
+        """What cuts a spot off: the last thing before it that stops the mover, as near its level as can be."""
+        stops = [
+            (edge, state)
+            for edge, _ in reversed(self._crossed(self.origin, complex(*spot)))
+            for state in np.flatnonzero(
+                self.reached[self.plan.cell_of[edge]] & (self.moves[edge] == BLOCKED)
+            ).tolist()
+        ]
+        if not stops:
+            return None
+        start_mm = self.height_mm(self.start_state)
+        return self._obstacle(*min(stops, key=lambda stop: abs(self.height_mm(stop[1]) - start_mm)))
 
     def _obstacle(self, edge: int, state: int) -> Solid:
         plan, level = self.plan, state // STAGES

@@ -73,7 +73,7 @@ class _View:
         self.eye = np.array(shooter.pose.spot)
         self.out_mm = scene.rulings.shoulder_out_mm
         corners = np.vstack([self.eye, shapely.get_coordinates(field)])
-        span = shapely.convex_hull(shapely.linestrings(corners)).buffer(self.out_mm + 1, quad_segs=2)
+        span = shapely.LineString(corners).convex_hull.buffer(self.out_mm + 1, quad_segs=2)
         self.far_mm = float(np.hypot(*(corners - self.eye).T).max()) + self.out_mm + 1
         hulls = scene.hulls.near(span) if scene.rulings.hulls_block_sight else []
         self.solids = scene.screens.near(span) + [hull for hull in hulls if hull.name != shooter.name]
@@ -126,4 +126,4 @@ class _View:
             return []
         starts, ends, _ = edges_of([shapely.segmentize(solid.shape, _BEND_MM) for solid in thin])
         corners = np.stack([starts, ends, self._feet(ends, side), self._feet(starts, side)], axis=1)
-        return list(shapely.convex_hull(shapely.multipoints(corners)))
+        return list(shapely.convex_hull(np.asarray(shapely.multipoints(corners))))

@@ -9,7 +9,7 @@ import shapely
 from shapely import STRtree
 from shapely.geometry.base import BaseGeometry
 
-from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, NOTHING, common, edges_of, polygons, united
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, NOTHING, as_lines, common, edges_of, polygons, united
 from rules.geometry.solids import Solid
 
 _NO_AREA_MM2 = 1e-5
@@ -78,7 +78,7 @@ def _closed(shape: BaseGeometry, joint_mm: float, links: Sequence[BaseGeometry])
 def _links(first: BaseGeometry, second: BaseGeometry, joint_mm: float) -> list[BaseGeometry]:
     """The shortest lines between edges of two shapes that nearly meet."""
     starts, ends, owner = edges_of([first, second])
-    lines = np.asarray(shapely.linestrings(np.stack([starts, ends], axis=1)))
+    lines = as_lines(starts, ends)
     ours, theirs = lines[owner == 0], lines[owner == 1]
     one, other = STRtree(theirs).query(ours, "dwithin", distance=joint_mm)
     if first is second:  # an edge always meets itself and the next

@@ -119,7 +119,7 @@ class Plan:
         found = [
             self._inside(spot, cell, level)
             for cell in cells
-            for level in np.flatnonzero(self.has_floor[cell])
+            for level in np.flatnonzero(self.has_floor[cell]).tolist()
         ]
         return [footing for footing in found if footing]
 

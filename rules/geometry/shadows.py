@@ -58,7 +58,7 @@ class Shadows:
         owner = self._owner[kept]
         points = self._grown(self._points[kept], np.where(self._is_far[kept], most[owner], least[owner]))
         _, band = np.unique(self._band[kept], return_inverse=True)
-        bands = shapely.polygons(shapely.linearrings(points, indices=band))
+        bands = np.asarray(shapely.polygons(shapely.linearrings(points, indices=band)))
 
         ends = self._cores[ends_in_view]
         points, end = shapely.get_coordinates(ends, return_index=True)
@@ -66,4 +66,4 @@ class Shadows:
         return np.append(bands, shapely.set_coordinates(ends, self._grown(points - self._eye, scales)))
 
     def _grown(self, offsets: Floats, scales: Floats) -> Floats:
-        return self._eye + offsets * scales[:, None]
+        return np.asarray(self._eye + offsets * scales[:, None])

@@ -96,6 +96,10 @@ def edges_of(shapes: Sequence[BaseGeometry] | Shapes) -> tuple[Floats, Floats, I
     return points[:-1][joined], points[1:][joined], shape_of_part[part_of_loop[loop[:-1][joined]]]
 
 
+def as_lines(starts: Floats, ends: Floats) -> Shapes:
+    return np.asarray(shapely.linestrings(np.stack([starts, ends], axis=1)))
+
+
 def nearest_on_edges(points: Floats, starts: Floats, ends: Floats) -> Floats:
     """The nearest point of each edge to its point; all are (..., 2) and broadcast."""
     along = ends - starts
