@@ -1,0 +1,87 @@
+"""What the host sees over the camera's own picture while aiming it. Everything is in pixels."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from calibration.camera import STUD_MM, Image
+from calibration.result import Calibration
+from rules.display import Points
+from rules.table import Value
+from vision.things import Wall
+from vision.walls import blind_spots
+
+GRID_MM = 4 * STUD_MM
+BLEACHED = 245  # in the dullest of the three colours
+SMALLEST_GLARE_MM = 40.0  # wider than a white tile, figure or wall
+EDGE_PX = 3
+
+
+class Lock(Value):
+    """The table, found."""
+
+    studded: bool
+    size_mm: tuple[float, float]
+    stud_px: float
+    error_mm: float
+    outline_px: Points
+    grid_px: tuple[Points, ...]
+    glare_px: tuple[Points, ...]
+    blind_px: tuple[Points, ...]
+    picture_share: float  # how much of the picture the table fills
+    blind_share: float  # how much of the table is hidden behind walls
+    cut_off: bool  # the table reaches the picture's edge
+
+
+def lock_of(image: Image, calibration: Calibration, walls: Sequence[Wall]) -> Lock:
+    board = shapely.make_valid(shapely.Polygon(calibration.outline_mm))
+    outline_px = _in_pixels(calibration, shapely.LinearRing(calibration.outline_mm))
+    width, height = calibration.camera.size_px
+    inner = shapely.box(EDGE_PX, EDGE_PX, width - EDGE_PX, height - EDGE_PX)
+    blind = [shapely.Polygon(ring) for ring in blind_spots(calibration, walls)]
+    return Lock(
+        studded=calibration.studded,
+        size_mm=calibration.size_mm,
+        stud_px=calibration.stud_px,
+        error_mm=calibration.error_mm,
+        outline_px=outline_px,
+        grid_px=tuple(_in_pixels(calibration, line) for line in _grid_lines(board, calibration.size_mm)),
+        glare_px=glare_in(image, outline_px, calibration.stud_px),
+        blind_px=tuple(_in_pixels(calibration, spot.exterior) for spot in blind),
+        picture_share=min(1.0, shapely.Polygon(outline_px).area / (width * height)),
+        blind_share=min(1.0, sum(spot.area for spot in blind) / board.area),
+        cut_off=not inner.covers(shapely.MultiPoint(outline_px)),
+    )
+
+
+def glare_in(image: Image, outline_px: Points, stud_px: float) -> tuple[Points, ...]:
+    """Patches of the table that are too bright to show a colour."""
+    small = cv2.resize(image, None, fx=1 / stud_px, fy=1 / stud_px, interpolation=cv2.INTER_AREA)
+    board = np.zeros(small.shape[:2], np.uint8)
+    cv2.fillPoly(board, [np.round(np.array(outline_px) / stud_px).astype(np.int32)], 1)
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(SMALLEST_GLARE_MM / STUD_MM),) * 2)
+    bleached = cv2.morphologyEx(board & (small.min(axis=2) >= BLEACHED), cv2.MORPH_OPEN, disc)
+    patches, _ = cv2.findContours(bleached, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return tuple(_points((patch.reshape(-1, 2) + 0.5) * stud_px) for patch in patches)
+
+
+def _grid_lines(board: shapely.Geometry, size_mm: tuple[float, float]) -> list[shapely.LineString]:
+    width, depth = size_mm
+    lines = [shapely.LineString([(x, 0), (x, depth)]) for x in np.arange(GRID_MM, width - 1, GRID_MM)]
+    lines += [shapely.LineString([(0, y), (width, y)]) for y in np.arange(GRID_MM, depth - 1, GRID_MM)]
+    parts = shapely.get_parts(shapely.intersection(np.array(lines, dtype=object), board))
+    return [part for part in parts if isinstance(part, shapely.LineString) and not part.is_empty]
+
+
+def _in_pixels(calibration: Calibration, line: shapely.LineString) -> Points:
+    spots = shapely.get_coordinates(line.segmentize(4 * GRID_MM))  # a lens bends straight lines
+    return _points(calibration.camera.pixel_from_table(np.column_stack([spots, np.zeros(len(spots))])))
+
+
+def _points(pixels: ArrayLike) -> Points:
+    return tuple((x, y) for x, y in np.round(pixels, 1).tolist())

@@ -1,0 +1,202 @@
+"""Changes to the teams and their units. Each gives a new draft, or raises and changes nothing."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal
+
+from rules.answers import checked
+from rules.play import Refusal
+from rules.roster import MAX_NAME_LETTERS, Entry
+from rules.table import Value
+from server.files import check_roster
+from server.setup.draft import Answers, Draft
+from vision import codes
+
+MountName = Literal["hat", "banner", "base"]
+STARTER_BADGES = 3  # for each team
+NAMES = (
+    "Ace", "Blaze", "Comet", "Dash", "Echo", "Flint", "Gizmo", "Hawk", "Indigo", "Jet", "Koda", "Luna",
+    "Maple", "Nova", "Onyx", "Pepper", "Quill", "Rocket", "Scout", "Tango", "Ursa", "Vega", "Wren", "Xeno",
+    "Yuki", "Ziggy", "Atlas", "Bolt", "Clover", "Dune", "Ember", "Fable", "Ginger", "Harbour", "Iris",
+    "Juno", "Kestrel", "Lark", "Mango", "Nimbus", "Otter", "Pixel", "Quartz", "Raven", "Sprocket",
+    "Thistle", "Umber", "Vesper", "Waffle", "Yarrow", "Zephyr", "Bramble",
+)  # fmt: skip
+
+
+class Mount(Value):
+    """A way for a figure to carry its badge."""
+
+    name: MountName
+    badge_height_mm: float | None
+    badge_offset_studs: tuple[float, float]
+
+
+MOUNTS = {
+    "hat": Mount(name="hat", badge_height_mm=None, badge_offset_studs=(0, 0)),
+    "banner": Mount(name="banner", badge_height_mm=57.6, badge_offset_studs=(-2.5, 0)),
+    "base": Mount(name="base", badge_height_mm=6.4, badge_offset_studs=(-2.5, 0)),
+}
+
+
+def badges_of(units: Iterable[Entry]) -> list[str]:
+    return [code for entry in units for code in (entry.badge, entry.turret_badge) if code]
+
+
+def check_team(draft: Draft, team: str) -> None:
+    if team not in draft.teams:
+        raise Refusal("no-such-team", f'There is no team called "{team}". Pick your team again.')
+
+
+def unit_called(draft: Draft, name: str) -> Entry:
+    entry = next((entry for entry in draft.units if entry.name == name), None)
+    if entry is None:
+        raise Refusal("no-such-unit", f"{name} is not in an army any more.")
+    return entry
+
+
+def with_units(draft: Draft, units: Iterable[Entry]) -> Draft:
+    units = tuple(units)
+    for entry in units:
+        check_team(draft, entry.team)
+    names, built = {entry.name for entry in units}, badges_of(units)
+
+    def is_free(code: str) -> bool:
+        return all(codes.distance(code, other) >= codes.SAFE_DISTANCE for other in built)
+
+    changed = draft.but(
+        units=units,
+        placed={name: pose for name, pose in draft.placed.items() if name in names},
+        to_build={team: tuple(filter(is_free, wanted)) for team, wanted in draft.to_build.items()},
+    )
+    check_roster(changed.roster, draft.about)
+    return changed
+
+
+def enrolled(
+    draft: Draft, team: str, badges: Sequence[str | None], mount: MountName, traits: Answers
+) -> Draft:
+    """A new unit for each badge; None is one with no badge."""
+    check_team(draft, team)
+    for entry, code in itertools.product(draft.units, filter(None, badges)):
+        if any(code in codes.turns(worn) for worn in badges_of([entry])):
+            raise Refusal("enrolled", f"That one is already {entry.name}, of {entry.team}.")
+    carried = MOUNTS[mount].model_dump(exclude={"name"})
+    traits = _checked_traits(draft, traits, "The new unit")
+    recruits = [
+        Entry(name=name, team=team, badge=code, traits=traits, **(carried if code else {}))
+        for code, name in zip(badges, _unused_names(draft.units), strict=False)
+    ]
+    return with_units(draft, [*draft.units, *recruits])
+
+
+def _unused_names(units: Iterable[Entry]) -> Iterator[str]:
+    used = {entry.name.casefold() for entry in units}
+    numbered = (f"{name} {number}" for number in itertools.count(2) for name in NAMES)
+    return (name for name in itertools.chain(NAMES, numbered) if name.casefold() not in used)
+
+
+def _checked_traits(draft: Draft, traits: Answers, whose: str) -> Answers:
+    """Only those that differ from the game's defaults, so that an exported roster stays short."""
+    answers = checked(draft.about.traits, traits, whose)
+    return {ask.key: answers[ask.key] for ask in draft.about.traits if answers[ask.key] != ask.default}
+
+
+def edited(draft: Draft, name: str, entry: Entry) -> Draft:
+    old = unit_called(draft, name)
+    tidy = {"name": tidied(entry.name), "traits": _checked_traits(draft, entry.traits, entry.name)}
+    entry = entry.model_copy(update=tidy)
+    placed = {entry.name if key == name else key: pose for key, pose in draft.placed.items()}
+    return with_units(draft.but(placed=placed), (entry if each is old else each for each in draft.units))
+
+
+def tidied(name: str) -> str:
+    if not name.strip():
+        raise Refusal("no-name", "That needs a name. Type one.")
+    return " ".join(name.split())
+
+
+def with_army(draft: Draft, team: str, army: Sequence[Entry]) -> Draft:
+    """`army` in place of the team's own. Of several armies, the team takes the one that bears its name."""
+    check_team(draft, team)
+    teams = list(dict.fromkeys(entry.team for entry in army))
+    if len(teams) > 1:
+        army = [entry for entry in army if entry.team.casefold() == team.casefold()]
+    if not army:
+        raise Refusal(
+            "several-armies", f"That holds the armies of {' and '.join(teams)}, and none for {team}."
+        )
+    units = [entry for entry in draft.units if entry.team != team]
+    for entry in army:
+        used = {other.name.casefold() for other in units}
+        numbered = (f"{entry.name[: MAX_NAME_LETTERS - 4]} {number}" for number in itertools.count(2))
+        name = next(name for name in itertools.chain([entry.name], numbered) if name.casefold() not in used)
+        units.append(entry.model_copy(update={"name": name, "team": team}))
+    return with_units(draft, units)
+
+
+def with_armies(draft: Draft, units: Sequence[Entry]) -> Draft:
+    """`units` in place of all the armies, and their teams in place of the teams."""
+    teams = list(dict.fromkeys(entry.team for entry in units))
+    teams += [team for team in draft.teams if team.casefold() not in map(str.casefold, teams)][
+        : max(0, 2 - len(teams))
+    ]
+    return with_units(draft.but(teams=tuple(teams), to_build={}), units)
+
+
+def with_teams(draft: Draft, teams: Sequence[tuple[str, str | None]]) -> Draft:
+    """Each team's name, and the name that it had. A team that is left out goes, with its army and base."""
+    names = tuple(tidied(name) for name, _ in teams)
+    if len({name.casefold() for name in names}) < len(names):
+        raise Refusal("same-name", "Two teams have the same name. Rename one.")
+    now = {was: name for name, (_, was) in zip(names, teams, strict=True) if was is not None}
+    settings = draft.settings
+    for ask in draft.about.settings:
+        if ask.type == "by-team" and isinstance(numbers := settings.get(ask.key), dict):
+            settings[ask.key] = {now[team]: number for team, number in numbers.items() if team in now}
+    table = draft.table and draft.table.model_copy(
+        update={
+            "areas": tuple(
+                area.model_copy(update={"team": area.team and now[area.team]})
+                for area in draft.table.areas
+                if area.team is None or area.team in now
+            ),
+            "items": tuple(
+                item.model_copy(update={"team": now.get(item.team or "")}) for item in draft.table.items
+            ),
+        }
+    )
+    to_build = {now[team]: wanted for team, wanted in draft.to_build.items() if team in now}
+    units = [entry.model_copy(update={"team": now[entry.team]}) for entry in draft.units if entry.team in now]
+    return with_units(
+        draft.but(teams=names, table=table, to_build=to_build).with_settings(draft.game, settings), units
+    )
+
+
+def with_suggestions(draft: Draft, team: str, count: int) -> Draft:
+    """Those already suggested stay, as a child may be building them; and no two teams get the same."""
+    kept = draft.to_build.get(team, ())[:count]
+    others = [code for other, wanted in draft.to_build.items() if other != team for code in wanted]
+    taken = [*badges_of(draft.units), *others, *kept]
+    more = codes.suggest(count - len(kept), taken, draft.tiles) if count > len(kept) else []
+    return draft.but(to_build=draft.to_build | {team: (*kept, *more)})
+
+
+def with_starter_suggestions(draft: Draft) -> Draft:
+    for team in draft.teams:
+        if team not in draft.to_build:
+            worn = badges_of(entry for entry in draft.units if entry.team == team)
+            draft = with_suggestions(draft, team, max(0, STARTER_BADGES - len(worn)))
+    return draft
+
+
+def with_tiles(draft: Draft, tiles: Mapping[str, int] | None) -> Draft:
+    """Every team's suggestions are made again, in turns, so that scarce tiles are shared fairly."""
+    counts = {team: max(len(draft.to_build.get(team, ())), STARTER_BADGES) for team in draft.teams}
+    found = iter(codes.suggest(sum(counts.values()), badges_of(draft.units), tiles))
+    dealt: dict[str, tuple[str, ...]] = dict.fromkeys(counts, ())
+    turns = (team for round_ in range(max(counts.values())) for team in counts if round_ < counts[team])
+    for team, code in zip(turns, found, strict=False):
+        dealt[team] += (code,)
+    return draft.but(tiles=tiles, to_build=dealt)

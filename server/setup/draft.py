@@ -1,0 +1,151 @@
+"""The game that is being set up. It is saved at every change, so it grows only by keys with defaults."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import Field, JsonValue
+
+from rules.answers import checked
+from rules.forms import Ask
+from rules.games import GAMES
+from rules.play import Refusal
+from rules.roster import Entry
+from rules.ruleset import About
+from rules.table import STUD_MM, Grid, Pose, Size, Table, Value
+from server.setup.likeness import Likeness
+from vision.things import Setup, WallTap
+
+Pixel = tuple[float, float]
+Corners = Annotated[tuple[Pixel, ...], Field(min_length=4, max_length=4)]
+Answers = dict[str, JsonValue]
+
+USUAL_HULL_STUDS = (8.0, 6.0)
+
+
+class Rig(Value):
+    """A camera as it hangs over a table."""
+
+    source: str = ""  # empty until a camera is chosen
+    flipped: bool = False
+    height_mm: float | None = None
+    corners_px: Corners | None = None  # with `size_mm`, of a bare table
+    size_mm: tuple[Size, Size] | None = None
+    wall_taps: tuple[WallTap, ...] = ()
+
+    @property
+    def setup(self) -> Setup | None:
+        return (
+            Setup(self.height_mm, self.corners_px, self.size_mm, self.wall_taps) if self.height_mm else None
+        )
+
+    def told(self, setup: Setup) -> Rig:
+        return Rig(
+            source=self.source,
+            flipped=self.flipped,
+            height_mm=setup.camera_height_mm,
+            corners_px=setup.corners_px,
+            size_mm=setup.size_mm,
+            wall_taps=setup.wall_taps,
+        )
+
+
+class Notes(Value):
+    """Kept with a game, to find its table again."""
+
+    rig: Rig | None = None
+    likeness: Likeness | None = None
+
+
+class Draft(Value):
+    game: str = next(iter(GAMES))
+    rig: Rig | None = None  # None for a table with no camera
+    table: Table | None = None
+    likeness: Likeness | None = None  # once there is one, the table's frame and walls are the host's
+    table_name: str = ""
+    teams: tuple[str, ...] = ("red", "blue")
+    units: tuple[Entry, ...] = ()  # with the traits of whichever game they were last changed for
+    placed: dict[str, Pose] = {}  # by hand
+    to_build: dict[str, tuple[str, ...]] = {}  # the badges suggested to each team
+    tiles: dict[str, int] | None = None  # how many of each colour the family owns; None for plenty
+    house_rules: dict[str, Answers] = {}  # for each game
+    real_dice: bool = False
+    played: bool = False
+
+    def but(self, **changes: object) -> Draft:
+        return self.model_copy(update=changes)
+
+    @property
+    def about(self) -> About:
+        return GAMES[self.game].about
+
+    @property
+    def roster(self) -> tuple[Entry, ...]:
+        """In the teams' order, and fit for this game."""
+        in_order = sorted(self.units, key=lambda entry: self.teams.index(entry.team))
+        return tuple(fitted(entry, self.about) for entry in in_order)
+
+    @property
+    def game_table(self) -> Table | None:
+        return self.table and fitted_table(self.table, self.about)
+
+    @property
+    def settings(self) -> Answers:
+        answers = _answers_to(self.about.settings, self.house_rules.get(self.game, {}))
+        for ask in self.about.settings:
+            if ask.type == "by-team" and isinstance(numbers := answers.get(ask.key), dict):
+                answers[ask.key] = {team: number for team, number in numbers.items() if team in self.teams}
+        return answers
+
+    def with_settings(self, game: str, settings: Answers) -> Draft:
+        return self.but(house_rules=self.house_rules | {game: settings})
+
+
+def fitted(entry: Entry, about: About) -> Entry:
+    """With only the traits that this game knows, and an outline if it needs one."""
+    traits = _answers_to(about.traits, entry.traits)
+    result = entry.model_copy(update={"traits": traits})
+    if result.badge_top_mm != entry.badge_top_mm:  # the figure still wears its helmet
+        result = result.model_copy(update={"badge_height_mm": entry.badge_top_mm})
+    filled = checked(about.traits, traits, entry.name)
+    has_hull = about.hull_if and all(filled.get(key) in values for key, values in about.hull_if.items())
+    if has_hull and entry.hull_studs is None:
+        result = result.model_copy(update={"hull_studs": USUAL_HULL_STUDS})
+    return result
+
+
+def fitted_table(table: Table, about: About) -> Table:
+    """With only what this game knows of, and a grid if it is played on one."""
+    items, terrains = {item.value for item in about.items}, {terrain.id for terrain in about.terrains}
+    grid = about.grid_squares and (table.grid or _centred_grid(table, *about.grid_squares))
+    painted = grid and {square: terrain for square, terrain in grid.terrain.items() if terrain in terrains}
+    return table.model_copy(
+        update={
+            "areas": tuple(area for area in table.areas if area.kind in about.marks),
+            "ladders": table.ladders if "ladder" in about.marks else (),
+            "items": tuple(item for item in table.items if item.kind in items),
+            "grid": grid and grid.model_copy(update={"terrain": painted}),
+        }
+    )
+
+
+def _centred_grid(table: Table, columns: int, rows: int) -> Grid:
+    """The largest squares that fit, in whole studs and lined up with them."""
+    width, depth = table.size_mm
+    square_mm = STUD_MM * max(1, min(width / columns, depth / rows) // STUD_MM)
+    x, y = (
+        STUD_MM * max(0, spare / 2 // STUD_MM)
+        for spare in (width - columns * square_mm, depth - rows * square_mm)
+    )
+    return Grid(origin_mm=(x, y), square_mm=square_mm, columns=columns, rows=rows)
+
+
+def _answers_to(asks: tuple[Ask, ...], given: Answers) -> Answers:
+    def is_valid(ask: Ask) -> bool:
+        try:
+            checked([ask], {ask.key: given[ask.key]}, "")
+        except Refusal:
+            return False
+        return True
+
+    return {ask.key: given[ask.key] for ask in asks if ask.key in given and is_valid(ask)}

@@ -1,0 +1,106 @@
+"""A table that has been found: its tracker, and the picture of it that phones may see."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import cv2
+
+from calibration.camera import STUD_MM, Image
+from calibration.result import Calibration
+from calibration.straighten import straighten
+from server.setup.likeness import jpeg_of
+from server.setup.sight import Orders, Sight
+from vision.scan import scan as scan_afresh
+from vision.things import CameraState, Setup, Wall
+from vision.tracking import Tracker
+from vision.walls import changed
+
+FEEDS_TO_SETTLE = 3
+MIRRORED = "The picture is mirrored. Flip it in set-up, or turn off mirroring in the camera's settings."
+PICTURE_EVERY_S = 1.0
+PICTURE_PX, MOST_PX_PER_MM, PICTURE_QUALITY = 2000, 2.0, 78
+THUMBNAIL_PX_PER_MM = 1 / STUD_MM
+NOTICEABLE = 24  # of 255, in a stud's mean colour
+
+
+class Following:
+    def __init__(self, orders: Orders, setup: Setup, image: Image) -> None:
+        """Raises ValueError, with the cause and the cure, where `image` shows no table."""
+        known = orders.aim and orders.aim.known
+        if known:
+            scan = known.found_in(image, orders.pieces, setup.camera_height_mm)
+        else:
+            scan = scan_afresh(image, orders.pieces, setup)
+        self._tracker = Tracker(orders.pieces, setup, scan, image)
+        self._orders, self._image, self._feeds = replace(orders, walls=None), image, 0
+        self._offered: tuple[Wall, ...] | None = None
+        self._thumbnail: Image | None = None
+        self._pictured_s = -math.inf
+        self.obey(orders)
+        # Where the camera saw the same before, a difference from our walls is the host's correction.
+        if known and changed(known.seen_walls, scan.walls) and changed(orders.walls or (), scan.walls):
+            self._offered = scan.walls
+
+    @property
+    def settled(self) -> bool:
+        return self._feeds >= FEEDS_TO_SETTLE
+
+    @property
+    def camera_moved(self) -> bool:
+        return self._tracker.state is CameraState.MOVED
+
+    def obey(self, orders: Orders) -> None:
+        if orders == self._orders:
+            return
+        self._tracker.set_pieces(orders.pieces)
+        if orders.walls is not None and orders.walls != self._orders.walls:
+            self._tracker.set_walls(orders.walls)
+            self._offered = None
+        self._orders, self._feeds = orders, 0
+
+    def feed(self, image: Image, t_s: float) -> None:
+        report = self._tracker.feed(image, t_s)
+        self._feeds += 1
+        if self._is_in_view():
+            self._image = image
+        if report is None or report.changed_walls is None:
+            return
+        if self._orders.walls is None:
+            self._tracker.set_walls(report.changed_walls)
+        else:
+            self._offered = report.changed_walls
+
+    def described(self, sight: Sight) -> Sight:
+        tracker = self._tracker
+        return replace(
+            sight,
+            settled=self.settled,
+            state=tracker.state,
+            problem=str(tracker.problem or ""),
+            advice=sight.advice + ((MIRRORED,) if tracker.mirrored else ()),
+            scan=tracker.scan,
+            image=self._image,
+            offered_walls=self._offered,
+        )
+
+    def new_picture(self, t_s: float) -> bytes | None:
+        """The straightened table as a JPEG, when it looks different from the last one."""
+        calibration = self._tracker.calibration
+        if calibration is None or not self._is_in_view() or t_s - self._pictured_s < PICTURE_EVERY_S:
+            return None
+        self._pictured_s = t_s
+        thumbnail = straighten(self._image, calibration, THUMBNAIL_PX_PER_MM)
+        if self._thumbnail is not None and cv2.absdiff(thumbnail, self._thumbnail).max() < NOTICEABLE:
+            return None
+        self._thumbnail = thumbnail
+        return jpeg_of(straighten(self._image, calibration, _px_per_mm(calibration)), PICTURE_QUALITY)
+
+    def _is_in_view(self) -> bool:
+        """After a bump, the part of the picture that held the table may hold the room."""
+        return self._tracker.state in (CameraState.STILL, CameraState.HAND)
+
+
+def _px_per_mm(calibration: Calibration) -> float:
+    return min(calibration.stud_px / STUD_MM, PICTURE_PX / max(calibration.size_mm), MOST_PX_PER_MM)

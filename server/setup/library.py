@@ -1,0 +1,91 @@
+"""Armies and tables that are saved under a name, and tables as files."""
+
+from __future__ import annotations
+
+import json
+from typing import Literal, TypeVar
+
+from pydantic import ValidationError
+
+from rules.play import Refusal
+from rules.roster import Entry
+from rules.table import Table, Value
+from server.files import InputError
+from server.files.text import decode, first_fault
+from server.setup.draft import Draft, Rig
+from server.setup.likeness import Likeness
+from server.setup.scenery import with_ids
+from server.store import Store
+
+FORMAT = 1
+MAX_SAVED = 200  # of each kind
+Kind = Literal["army", "table"]
+
+
+class SavedArmy(Value):
+    format: int = FORMAT
+    units: tuple[Entry, ...]
+
+
+class SavedTable(Value):
+    format: int = FORMAT
+    table: Table
+    rig: Rig | None = None
+    likeness: Likeness | None = None
+
+
+Saved = TypeVar("Saved", SavedArmy, SavedTable)
+
+
+def save(store: Store, kind: Kind, name: str, saved: SavedArmy | SavedTable) -> None:
+    names = store.names(kind)
+    if name not in names and len(names) >= MAX_SAVED:
+        raise Refusal("full", f"{MAX_SAVED} are saved already. Delete some first.")
+    store.put(kind, name, saved.model_dump(mode="json"))
+
+
+def load(store: Store, kind: Kind, name: str, shape: type[Saved]) -> Saved:
+    stored = store.get(kind, name)
+    if stored is None:
+        raise Refusal("not-saved", f'No {kind} is saved as "{name}". Choose another.')
+    return _parsed(stored, kind, shape)
+
+
+def _parsed(data: object, kind: Kind, shape: type[Saved]) -> Saved:
+    if not isinstance(data, dict) or not isinstance(data.get("format"), int):
+        raise InputError(f"This is no Studsight {kind}. Choose a file that was exported from this page.")
+    if data["format"] > FORMAT:
+        raise InputError(f"This {kind} is from a newer Studsight. Update Studsight to use it.")
+    try:
+        return shape.model_validate(data)
+    except ValidationError as error:
+        raise InputError(f"This {kind} is damaged: {first_fault(error)}") from error
+
+
+def saved_table(draft: Draft) -> SavedTable:
+    assert draft.table
+    return SavedTable(table=draft.table, rig=draft.rig, likeness=draft.likeness)
+
+
+def table_file(draft: Draft) -> str:
+    """Without the camera, whose address may hold a password."""
+    return saved_table(draft).model_dump_json(exclude={"rig"})
+
+
+def parse_table_file(data: bytes) -> SavedTable:
+    try:
+        parsed = json.loads(decode(data))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError("This is no Studsight table, or it is cut short. Export it again.") from error
+    saved = _parsed(parsed, "table", SavedTable)
+    if saved.likeness:
+        saved.likeness.opened()
+    table = saved.table.model_copy(update={"walls": with_ids(saved.table.walls)})
+    return SavedTable(table=table, likeness=saved.likeness)  # a file never chooses what the camera opens
+
+
+def with_saved_table(draft: Draft, saved: SavedTable, name: str) -> Draft:
+    """The camera that is set up now looks for it; failing that, the one it was saved with."""
+    is_set_up = draft.rig and draft.rig.source and draft.rig.height_mm
+    rig = (draft.rig if is_set_up else saved.rig or draft.rig) if saved.likeness else None
+    return draft.but(table=saved.table, likeness=saved.likeness, rig=rig, table_name=name, placed={})

@@ -1,0 +1,126 @@
+"""Units and badges. A player changes only their own team's; the host, any."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from rules.play import Refusal
+from rules.roster import MAX_UNITS, Entry, Name
+from rules.table import Pose, Value
+from server.access import Caller
+from server.setup import armies, pdf
+from server.setup.draft import Answers, Draft
+from server.setup.routes.given import DeskOf, download
+
+MOST_TO_BUILD = 60
+Code = Annotated[str, Field(max_length=20)]
+
+router = APIRouter()
+
+
+class Enrolment(Value):
+    team: Name
+    badges: tuple[Code | None, ...] = Field(
+        min_length=1, max_length=MAX_UNITS, description="Each read from its front; null for a unit with none."
+    )
+    mount: armies.MountName = "hat"
+    traits: Answers = {}
+
+
+class Unit(Value):
+    name: Name
+
+
+class Edit(Unit):
+    entry: Entry
+
+
+class Placing(Unit):
+    pose: Pose
+
+
+class Wanted(Value):
+    team: Name
+    count: int = Field(ge=0, le=MOST_TO_BUILD)
+
+
+class Tiles(Value):
+    tiles: dict[Literal["R", "Y", "G", "B", "W", "K", "O"], Annotated[int, Field(ge=0, le=999)]] | None
+
+
+def _own_unit(draft: Draft, name: str, caller: Caller) -> Entry:
+    entry = armies.unit_called(draft, name)
+    caller.must_command(entry.team)
+    return entry
+
+
+@router.post("/units")
+def enrol(new: Enrolment, desk: DeskOf, caller: Caller) -> None:
+    caller.must_command(new.team)
+    desk.change(lambda draft: armies.enrolled(draft, new.team, new.badges, new.mount, new.traits))
+
+
+@router.put("/unit")
+def edit(wanted: Edit, desk: DeskOf, caller: Caller) -> None:
+    caller.must_command(wanted.entry.team)
+    desk.change(lambda draft: armies.edited(draft, _own_unit(draft, wanted.name, caller).name, wanted.entry))
+
+
+@router.delete("/unit")
+def remove(name: Name, desk: DeskOf, caller: Caller) -> None:
+    def change(draft: Draft) -> Draft:
+        gone = _own_unit(draft, name, caller)
+        return armies.with_units(draft, (entry for entry in draft.units if entry is not gone))
+
+    desk.change(change)
+
+
+@router.delete("/units")
+def disband(team: Name, desk: DeskOf, caller: Caller) -> None:
+    caller.must_command(team)
+    desk.change(
+        lambda draft: armies.with_units(draft, (entry for entry in draft.units if entry.team != team))
+    )
+
+
+@router.put("/unit/pose")
+def place(placing: Placing, desk: DeskOf, caller: Caller) -> None:
+    """Where a unit that the camera does not follow will start."""
+
+    def change(draft: Draft) -> Draft:
+        name, table = _own_unit(draft, placing.name, caller).name, draft.table
+        if not (
+            table and all(0 <= at <= side for at, side in zip(placing.pose.spot, table.size_mm, strict=True))
+        ):
+            raise Refusal("off-table", f"Put {name} on the table.")
+        return draft.but(placed=draft.placed | {name: placing.pose})
+
+    desk.change(change)
+
+
+@router.put("/suggestions")
+def suggest(wanted: Wanted, desk: DeskOf, caller: Caller) -> None:
+    """How many badges a team wants to build. It gets fewer when the tiles run out."""
+    caller.must_command(wanted.team)
+    armies.check_team(desk.draft, wanted.team)
+    desk.change(lambda draft: armies.with_suggestions(draft, wanted.team, wanted.count))
+
+
+@router.put("/tiles")
+def count_tiles(owned: Tiles, desk: DeskOf, caller: Caller) -> None:
+    """The family's box of 1×1 tiles, which any player may count. Null is plenty of every colour."""
+    caller.must_command(next(iter(caller.teams), None))
+    tiles = None if owned.tiles is None else {str(colour): count for colour, count in owned.tiles.items()}
+    desk.change(lambda draft: armies.with_tiles(draft, tiles))
+
+
+@router.get("/badges.pdf", response_class=Response, responses={200: {"content": {"application/pdf": {}}}})
+def print_badges(desk: DeskOf, paper: pdf.Paper = "a4") -> Response:
+    """Those that are worn, and those still to build."""
+    draft = desk.draft
+    spare = [pdf.Label(code, team=team) for team in draft.teams for code in draft.to_build.get(team, ())]
+    sheets = pdf.badge_sheets([*pdf.labels_of(draft.roster), *spare], paper)
+    return download(sheets, "application/pdf", f"badges-{paper}.pdf")

@@ -1,0 +1,159 @@
+"""Choosing and aiming the camera. All of it is the host's: the whole picture shows a child's room."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import cv2
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from calibration.camera import Image
+from rules.play import Refusal
+from rules.table import Size, Value
+from server.files import InputError, parse_length_mm
+from server.setup import tables
+from server.setup.aiming import Lock, lock_of
+from server.setup.desk import Desk
+from server.setup.draft import Corners, Rig
+from server.setup.likeness import jpeg_of
+from server.setup.routes.given import HOST_ONLY, DeskOf
+from server.setup.spotting import looks_mirrored
+from vision.sources import list_cameras
+from vision.things import CameraState
+
+PREVIEW_PX, PREVIEW_QUALITY = 1920, 75
+LOWEST_MM, HIGHEST_MM = 150, 5000
+Words = Annotated[str, Field(max_length=1000)]
+
+router = APIRouter(dependencies=[HOST_ONLY])
+
+
+class Device(Value):
+    source: str
+    name: str
+    chosen: bool
+
+
+class Aiming(Value):
+    name: str = Field(description="Empty until a camera has opened.")
+    chosen: bool
+    picture_px: tuple[int, int] | None
+    height_mm: float | None
+    corners_px: Corners | None
+    size_mm: tuple[float, float] | None
+    flipped: bool
+    looks_mirrored: bool
+    saved_table: bool = Field(description="It looks for a table that it has seen before.")
+    state: CameraState | None
+    problem: str
+    advice: tuple[str, ...]
+    lock: Lock | None
+
+
+class Chosen(Value):
+    source: Words = Field(description="A listed camera's, or a stream's URL.")
+
+
+class Height(Value):
+    height: Words = Field(description='With its unit: "85 cm", "33.5 in".')
+
+
+class BareTable(Value):
+    corners_px: Corners = Field(description="In any order.")
+    size_mm: tuple[Size, Size] = Field(description="Across the picture, then down it.")
+
+
+@router.get("/cameras")
+def cameras(desk: DeskOf) -> list[Device]:
+    found, in_use = list_cameras(), desk.draft.rig and desk.draft.rig.source
+    names = [camera.name for camera in found]
+    # Numbers shift when cameras come and go, so a name is remembered wherever it is enough.
+    sources = [each.name if names.count(each.name) == 1 else str(each.index) for each in found]
+    return [
+        Device(source=source, name=camera.name, chosen=in_use in (source, str(camera.index)))
+        for camera, source in zip(found, sources, strict=True)
+    ]
+
+
+@router.get("/camera")
+def aiming(desk: DeskOf) -> Aiming:
+    draft, sight, image = desk.draft, desk.sight, desk.watcher.preview()
+    rig, scan = draft.rig or Rig(), sight.scan
+    lock = None
+    if scan and sight.image is not None and sight.state not in (CameraState.MOVED, CameraState.LOST):
+        lock = lock_of(sight.image, scan.calibration, scan.walls)
+    return Aiming(
+        name=sight.camera_name,
+        chosen=bool(rig.source),
+        picture_px=(image.shape[1], image.shape[0]) if image is not None and sight.camera_name else None,
+        height_mm=rig.height_mm,
+        corners_px=rig.corners_px,
+        size_mm=rig.size_mm,
+        flipped=rig.flipped,
+        looks_mirrored=looks_mirrored(draft, sight),
+        saved_table=draft.likeness is not None,
+        state=sight.state,
+        problem=sight.problem,
+        advice=sight.advice + (scan.calibration.advice if scan else ()),
+        lock=lock,
+    )
+
+
+@router.get("/camera.jpg", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
+def preview(desk: DeskOf) -> Response:
+    image = _newest_picture(desk)
+    if (scale := PREVIEW_PX / max(image.shape)) < 1:
+        image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return Response(jpeg_of(image, PREVIEW_QUALITY), media_type="image/jpeg")
+
+
+def _newest_picture(desk: Desk) -> Image:
+    image = desk.watcher.preview()
+    if image is None:
+        raise Refusal("no-picture", "The camera gives no picture yet.")
+    return image
+
+
+@router.put("/camera")
+def choose(chosen: Chosen, desk: DeskOf) -> None:
+    """It opens in the background: GET this address to see how that went."""
+    source = chosen.source.strip()
+    if "://" not in source and source not in [device.source for device in cameras(desk)]:
+        raise InputError(
+            "That is no camera's address. It starts with http:// or rtsp://, as the app shows it."
+        )
+    desk.choose_camera(source)
+
+
+@router.put("/camera/height")
+def set_height(measured: Height, desk: DeskOf) -> None:
+    height_mm = parse_length_mm(measured.height)
+    if not LOWEST_MM <= height_mm <= HIGHEST_MM:
+        raise InputError(
+            f"{measured.height} cannot be right: a camera hangs {LOWEST_MM // 10} cm to "
+            f"{HIGHEST_MM // 1000} m above the table. Check the unit."
+        )
+    desk.change(lambda draft: tables.with_height(draft, height_mm))
+
+
+@router.put("/camera/corners")
+def set_corners(bare: BareTable, desk: DeskOf) -> None:
+    desk.change(lambda draft: tables.with_corners(draft, bare.corners_px, bare.size_mm))
+
+
+@router.delete("/camera/corners")
+def use_studs(desk: DeskOf) -> None:
+    desk.change(lambda draft: tables.with_corners(draft, None, None))
+
+
+@router.post("/camera/flip")
+def flip(desk: DeskOf) -> None:
+    width_px = _newest_picture(desk).shape[1]
+    desk.change(lambda draft: tables.flipped(draft, width_px))
+
+
+@router.post("/camera/scan")
+def scan_as_new(desk: DeskOf) -> None:
+    """Forgets the draft's table, and takes whatever is under the camera now."""
+    desk.scan_as_new()

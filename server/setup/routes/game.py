@@ -1,0 +1,155 @@
+"""The draft as a whole: which game, its teams and house rules, and starting it."""
+
+from __future__ import annotations
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from rules.answers import checked, hint
+from rules.games import GAMES
+from rules.play import Refusal
+from rules.roster import MAX_TEAMS, Entry, Name
+from rules.table import Pose, Table, Value
+from server.access import Host
+from server.files import roster_warnings
+from server.setup import armies, spotting
+from server.setup.draft import Answers, Draft
+from server.setup.routes.given import DeskOf
+from server.setup.spotting import Recruit, Spotted
+
+router = APIRouter()
+
+
+class Enlisted(Value):
+    entry: Entry
+    icon: str
+    pose: Pose | None = Field(description="Where it will start; null while the camera cannot see its badge.")
+    by_hand: bool
+
+
+class DraftView(Value):
+    """The same for the host and for every phone."""
+
+    game: str
+    teams: tuple[str, ...]
+    units: tuple[Enlisted, ...]
+    table: Table | None
+    table_name: str
+    has_camera: bool
+    table_found: bool
+    walls_rebuilt: bool
+    lens_height_mm: float | None
+    worn: tuple[Spotted, ...]
+    recruits: tuple[tuple[Recruit, ...], ...] = Field(
+        description="Badges in no army, in lines of neighbours."
+    )
+    to_build: dict[str, tuple[str, ...]]
+    tiles: dict[str, int] | None
+    mounts: tuple[armies.Mount, ...]
+    warnings: tuple[str, ...]
+    settings: Answers
+    real_dice: bool
+    played: bool
+
+
+class GameChoice(Value):
+    game: str
+
+
+class Team(Value):
+    name: Name
+    was: Name | None = Field(None, description="Its name until now; null for a new team.")
+
+
+class Teams(Value):
+    teams: tuple[Team, ...] = Field(min_length=2, max_length=MAX_TEAMS, description="In the order of play.")
+
+
+class HouseRules(Value):
+    settings: Answers
+    real_dice: bool
+
+
+class Resumed(Value):
+    id: int
+
+
+@router.get("/draft")
+def draft(desk: DeskOf) -> DraftView:
+    draft, sight = desk.draft, desk.sight
+    poses = spotting.starting_poses(draft, sight)
+    return DraftView(
+        game=draft.game,
+        teams=draft.teams,
+        units=tuple(
+            Enlisted(
+                entry=entry,
+                icon=_icon(draft, entry),
+                pose=poses.get(entry.name),
+                by_hand=not (entry.badge and draft.rig),
+            )
+            for entry in draft.roster
+        ),
+        table=draft.game_table,
+        table_name=draft.table_name,
+        has_camera=draft.rig is not None,
+        table_found=sight.scan is not None,
+        walls_rebuilt=sight.offered_walls is not None,
+        lens_height_mm=sight.scan and float(sight.scan.calibration.camera.position_mm[2]),
+        worn=tuple(spotting.worn_badges(sight)),
+        recruits=tuple(map(tuple, spotting.recruits(draft, sight))),
+        to_build=draft.to_build,
+        tiles=draft.tiles,
+        mounts=tuple(armies.MOUNTS.values()),
+        warnings=tuple(roster_warnings(draft.units)),
+        settings=draft.settings,
+        real_dice=draft.real_dice,
+        played=draft.played,
+    )
+
+
+def _icon(draft: Draft, entry: Entry) -> str:
+    traits = checked(draft.about.traits, entry.traits, entry.name)
+    try:
+        return GAMES[draft.game].muster(entry.model_copy(update={"traits": traits})).icon
+    except Refusal:  # it was made for another game, and starting will say what is wrong
+        return ""
+
+
+@router.put("/game")
+def choose_game(choice: GameChoice, desk: DeskOf, _: Host) -> None:
+    """Armies and table stay, with whatever of them the new game can use."""
+    if choice.game not in GAMES:
+        raise Refusal(
+            "no-such-game", f'There is no game called "{choice.game[:40]}". {hint(choice.game, GAMES)}'
+        )
+    desk.change(lambda draft: draft.but(game=choice.game))
+
+
+@router.put("/teams")
+def set_teams(wanted: Teams, desk: DeskOf, _: Host) -> None:
+    desk.change(lambda draft: armies.with_teams(draft, [(team.name, team.was) for team in wanted.teams]))
+
+
+@router.put("/rules")
+def set_house_rules(rules: HouseRules, desk: DeskOf, _: Host) -> None:
+    """They are remembered for each game."""
+
+    def change(draft: Draft) -> Draft:
+        asks = draft.about.settings
+        answers = checked(asks, rules.settings, "House rules")
+        changed = {ask.key: answers[ask.key] for ask in asks if answers[ask.key] != ask.default}
+        return draft.with_settings(draft.game, changed).but(real_dice=rules.real_dice)
+
+    desk.change(change)
+
+
+@router.post("/start")
+def start(desk: DeskOf, _: Host) -> None:
+    """Waits for the camera to find the table, if it is still looking."""
+    desk.start()
+
+
+@router.post("/resume")
+def resume(game: Resumed, desk: DeskOf, _: Host) -> None:
+    desk.room.resume(game.id)

@@ -1,0 +1,40 @@
+"""What the watcher is asked to do, and what it has seen."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from calibration.camera import Image
+from server.setup.likeness import Likeness
+from vision.things import CameraState, Piece, Scan, Setup, Wall
+
+
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """Which camera to watch. Each new one starts the search for the table afresh."""
+
+    source: str
+    flipped: bool = False
+    setup: Setup | None = None  # None gives only a preview
+    known: Likeness | None = None  # a saved table to find again
+
+
+@dataclass(frozen=True)
+class Orders:
+    aim: Aim | None = None
+    pieces: tuple[Piece, ...] = ()
+    walls: tuple[Wall, ...] | None = None  # None while nothing depends on the table's frame or walls
+    game: int | None = None
+
+
+@dataclass(frozen=True)
+class Sight:
+    orders: Orders
+    settled: bool = True  # the orders have been carried out, or have failed
+    camera_name: str = ""  # empty until the camera has opened
+    state: CameraState | None = None
+    problem: str = ""
+    advice: tuple[str, ...] = ()
+    scan: Scan | None = None
+    image: Image | None = field(default=None, compare=False)  # one that the scan's calibration fits
+    offered_walls: tuple[Wall, ...] | None = None  # what the camera sees, since a wall was rebuilt

@@ -1,0 +1,150 @@
+"""Where the badges are in the table's picture, and where each unit will start."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.cluster.hierarchy import fclusterdata
+
+from calibration.camera import Camera
+from rules.roster import Entry
+from rules.table import SPACE_MM, Pose, Spot, Table, Value
+from server.convert import pose_of
+from server.setup.armies import badges_of
+from server.setup.draft import Draft
+from server.setup.sight import Sight
+from vision import codes
+from vision.things import Mount, Sighting, Stranger
+
+NEIGHBOURS_MM = 64.0
+FEWEST_TO_TELL_A_MIRROR = 2
+
+
+class Spotted(Value):
+    """A badge in the straightened picture, where its height shifts it away from the camera."""
+
+    code: str
+    at_mm: tuple[float, float]
+    heading_deg: float
+
+
+class Recruit(Spotted):
+    """One that is in no army. Its front is a guess, unless it was suggested to a team."""
+
+    suggested_to: str | None = None
+
+
+def worn_badges(sight: Sight) -> list[Spotted]:
+    if sight.scan is None:
+        return []
+    camera, pieces = sight.scan.calibration.camera, {piece.name: piece for piece in sight.orders.pieces}
+    spotted = []
+    for unit in sight.scan.units:
+        if unit.seen and (piece := pieces.get(unit.name)):
+            spotted.append(_spotted(camera, unit, piece.badge, unit.heading_deg))
+            if piece.turret and unit.turret_heading_deg is not None:
+                spotted.append(_spotted(camera, unit, piece.turret, unit.turret_heading_deg))
+    return spotted
+
+
+def _spotted(camera: Camera, unit: Sighting, mount: Mount, heading_deg: float) -> Spotted:
+    at = complex(unit.x_mm, unit.y_mm) + complex(*mount.offset_mm) * np.exp(
+        1j * math.radians(unit.heading_deg)
+    )
+    x, y = camera.table_from_pixel(camera.pixel_from_table((at.real, at.imag, unit.z_mm + mount.height_mm)))
+    return Spotted(code=mount.code, at_mm=(x, y), heading_deg=heading_deg)
+
+
+def recruits(draft: Draft, sight: Sight) -> list[list[Recruit]]:
+    """In lines of neighbours, the longest first."""
+    if sight.scan is None:
+        return []
+    calibration = sight.scan.calibration
+    worn = {turned for code in badges_of(draft.units) for turned in codes.turns(code)}
+    strangers = list(
+        {min(codes.turns(s.code)): s for s in sight.scan.strangers if s.code not in worn}.values()
+    )
+    if not strangers:
+        return []
+    spots = calibration.camera.table_from_pixel([stranger.pixel for stranger in strangers])
+    groups = fclusterdata(spots, NEIGHBOURS_MM, "distance") if len(spots) > 1 else np.ones(1)
+    suggested = {code: team for team, wanted in draft.to_build.items() for code in wanted}
+    lines = []
+    for group in dict.fromkeys(groups):
+        members = np.flatnonzero(groups == group)
+        facing_deg = _facing_deg(spots[members], calibration.size_mm)
+        line = [_recruit(strangers[n], (spots[n, 0], spots[n, 1]), facing_deg, suggested) for n in members]
+        longer = int(np.ptp(spots[members], axis=0).argmax())
+        lines.append(sorted(line, key=lambda recruit: recruit.at_mm[longer]))
+    return sorted(lines, key=len, reverse=True)
+
+
+def _facing_deg(spots_mm: np.ndarray, size_mm: tuple[float, float]) -> float:
+    """A line stands shoulder to shoulder and faces the middle of the table."""
+    middle = spots_mm.mean(axis=0)
+    inward = np.array(size_mm) / 2 - middle
+    if len(spots_mm) > 1:
+        across = np.linalg.svd(spots_mm - middle)[2][1]
+        inward = across if across @ inward >= 0 else -across
+    return math.degrees(math.atan2(inward[1], inward[0]))
+
+
+def _recruit(stranger: Stranger, at_mm: Spot, facing_deg: float, suggested: dict[str, str]) -> Recruit:
+    # Starting one tile further clockwise makes the old right side the front.
+    headings = {
+        code: (stranger.heading_deg - 90 * n) % 360 for n, code in enumerate(codes.turns(stranger.code))
+    }
+    code = max(
+        headings, key=lambda code: (code in suggested, math.cos(math.radians(headings[code] - facing_deg)))
+    )
+    return Recruit(code=code, at_mm=at_mm, heading_deg=headings[code], suggested_to=suggested.get(code))
+
+
+def looks_mirrored(draft: Draft, sight: Sight) -> bool:
+    """By the roster's badges or, before anybody is enrolled, by the suggested ones."""
+    if sight.scan is None:
+        return False
+    suggested = {
+        turned for wanted in draft.to_build.values() for code in wanted for turned in codes.turns(code)
+    }
+    seen = [stranger.code for stranger in sight.scan.strangers]
+    votes = sum((codes.mirror(code) in suggested) - (code in suggested) for code in seen)
+    return sight.scan.mirrored or votes >= FEWEST_TO_TELL_A_MIRROR
+
+
+def starting_poses(draft: Draft, sight: Sight) -> dict[str, Pose]:
+    """Where the camera sees each badge; the other units stand where they were put, or along an edge."""
+    table, roster, poses = draft.game_table, draft.roster, {}
+    if table is None:
+        return {}
+    for side, team in enumerate(draft.teams):
+        by_hand = [entry for entry in roster if entry.team == team and not (entry.badge and draft.rig)]
+        for entry, pose in zip(by_hand, _line_up(table, side, by_hand), strict=True):
+            poses[entry.name] = draft.placed.get(entry.name, pose)
+    if draft.rig and sight.scan:
+        badged = {entry.name for entry in roster if entry.badge}
+        poses |= {unit.name: pose_of(unit) for unit in sight.scan.units if unit.name in badged}
+    return poses
+
+
+def _line_up(table: Table, side: int, army: Sequence[Entry]) -> Iterator[Pose]:
+    """From the middle of the left, right, near or far edge outward, in ranks that face the middle."""
+    grid = table.grid
+    widest_mm = max((math.hypot(*entry.hull_mm) for entry in army if entry.hull_mm), default=0)
+    step_mm = grid.square_mm if grid else max(1.5 * SPACE_MM, widest_mm)
+    counts = (
+        [grid.columns, grid.rows] if grid else [max(1, int(side_mm // step_mm)) for side_mm in table.size_mm]
+    )
+    origin = np.array(
+        grid.origin_mm if grid else (np.array(table.size_mm) - np.multiply(counts, step_mm)) / 2
+    )
+    depth_axis, from_far_side = divmod(side % 4, 2)
+    ranks, files = counts[depth_axis], counts[1 - depth_axis]
+    middle_first = sorted(range(files), key=lambda file: abs(file - (files - 1) / 2))
+    for number in range(len(army)):
+        rank = (number // files + 2 * (side // 4)) % ranks
+        square = [ranks - 1 - rank if from_far_side else rank, middle_first[number % files]]
+        x, y = origin + (np.array(square[::-1] if depth_axis else square) + 0.5) * step_mm
+        yield Pose(x_mm=x, y_mm=y, heading_deg=90 * depth_axis + 180 * from_far_side)

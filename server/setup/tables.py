@@ -1,0 +1,100 @@
+"""Changes to the camera and the table. Each gives a new draft, or raises and changes nothing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.play import Refusal
+from rules.table import Table, Wall
+from server.setup.draft import Draft, Pixel, Rig
+from server.setup.likeness import Likeness
+from server.setup.scenery import with_ids
+from server.setup.sight import Sight
+
+
+def forgotten(draft: Draft) -> Draft:
+    """With no table, so that the camera's next scan gives a new one."""
+    return draft.but(table=None, likeness=None, table_name="", placed={}, played=False)
+
+
+def with_source(draft: Draft, source: str) -> Draft:
+    """Another camera looks for the same table, but the old one's pixels mean nothing to it."""
+    rig = draft.rig or Rig()
+    if rig.source not in (source, ""):
+        rig = Rig(height_mm=rig.height_mm)
+    return _with_rig(draft, rig, source=source)
+
+
+def with_height(draft: Draft, height_mm: float) -> Draft:
+    return _with_rig(draft, _rig_of(draft), height_mm=height_mm)
+
+
+def with_corners(
+    draft: Draft, corners_px: Sequence[Pixel] | None, size_mm: tuple[float, float] | None
+) -> Draft:
+    """None goes back to looking for studs."""
+    corners = corners_px and _clockwise(corners_px)
+    return forgotten(_with_rig(draft, _rig_of(draft), corners_px=corners, size_mm=corners and size_mm))
+
+
+def flipped(draft: Draft, width_px: int) -> Draft:
+    rig = _rig_of(draft)
+    corners = rig.corners_px and _clockwise([(width_px - 1 - x, y) for x, y in rig.corners_px])
+    taps = tuple(replace(tap, pixel=(width_px - 1 - tap.pixel[0], tap.pixel[1])) for tap in rig.wall_taps)
+    return _with_rig(draft, rig, flipped=not rig.flipped, corners_px=corners, wall_taps=taps)
+
+
+def _clockwise(corners_px: Sequence[Pixel]) -> tuple[Pixel, ...]:
+    """From the top left, in whatever order they were tapped."""
+    middle_x, middle_y = (sum(values) / len(values) for values in zip(*corners_px, strict=True))
+    ring = sorted(corners_px, key=lambda pixel: math.atan2(pixel[1] - middle_y, pixel[0] - middle_x))
+    first = ring.index(min(ring, key=sum))
+    return (*ring[first:], *ring[:first])
+
+
+def _rig_of(draft: Draft) -> Rig:
+    if draft.rig is None:
+        raise Refusal("no-camera", "Choose a camera first.")
+    return draft.rig
+
+
+def _with_rig(draft: Draft, rig: Rig, **changes: object) -> Draft:
+    rig = rig.model_copy(update=changes)
+    if rig == draft.rig:
+        return draft
+    return draft.but(rig=rig) if draft.likeness else forgotten(draft.but(rig=rig))
+
+
+def plain(draft: Draft, size_mm: tuple[float, float]) -> Draft:
+    """With no camera. A table that had none already keeps what is drawn on it."""
+    if draft.rig or draft.table is None:
+        return forgotten(draft).but(rig=None, table=Table(size_mm=size_mm))
+    if size_mm == draft.table.size_mm:
+        return draft
+    table = draft.table.model_copy(update={"size_mm": size_mm, "outline_mm": None, "grid": None})
+    return draft.but(table=table, likeness=None, placed={})
+
+
+def anchored(draft: Draft, sight: Sight) -> Draft:
+    """With a likeness of the table as it is now, unless it has one that is still true."""
+    if draft.table is None:
+        raise Refusal("no-table", "There is no table yet. Choose a camera, or play without one.")
+    if sight.scan is None or sight.image is None or (draft.likeness and sight.offered_walls is None):
+        return draft
+    walls = sight.scan.walls if sight.offered_walls is None else sight.offered_walls
+    return draft.but(likeness=Likeness.of(sight.image, sight.scan.calibration, walls))
+
+
+def edited(draft: Draft, table: Table) -> Draft:
+    if draft.table is None or table.size_mm != draft.table.size_mm:
+        raise Refusal("stale", "The table has changed meanwhile. Look at it again.")
+    if draft.rig and draft.likeness is None:
+        raise Refusal("no-table", "The camera has lost the table. Wait until it finds it again.")
+    return draft.but(table=table.model_copy(update={"walls": with_ids(table.walls)}))
+
+
+def with_walls_after_a_game(table: Table, walls: Sequence[Wall]) -> Table:
+    shut = tuple(wall.model_copy(update={"door": wall.door and "closed"}) for wall in walls)
+    return table.model_copy(update={"walls": shut})
