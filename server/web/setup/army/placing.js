@@ -1,0 +1,66 @@
+// Where units that the camera does not follow will start.
+
+import { clamp, distance, gapToUnit, placeAt, spotOf } from "../../map/geometry.js";
+import { createMap } from "../../map/map.js";
+import { el } from "../../shared/dom.js";
+import { card, STUD_MM } from "../parts.js";
+
+export function placingMap(session, team) {
+  const map = createMap({ onTap, onDrag });
+  const element = card("Where they start", el("p", { class: "help" }, "Drag a unit, or tap it and then its place."), map.element);
+  element.classList.add("placing");
+  const movable = () => session.unitsOf(team).filter((unit) => unit.by_hand && unit.pose);
+  let held = null; // { name, spot } while a unit is chosen or dragged
+
+  function asUnit({ entry, icon, pose }) {
+    const dragged = held?.name === entry.name && held.spot && placeAt(held.spot);
+    const hull = entry.hull_studs?.map((studs) => studs * STUD_MM);
+    return { name: entry.name, team: entry.team, icon, hull_mm: hull, pose: pose && { ...pose, ...dragged } };
+  }
+
+  function unitAt(spot, slopMm) {
+    const near = movable().map(asUnit).filter((unit) => gapToUnit(spot, unit) <= slopMm);
+    return near.sort((a, b) => distance(spot, spotOf(a.pose)) - distance(spot, spotOf(b.pose)))[0];
+  }
+
+  function hold(name, spot = null) {
+    held = name && { name, spot };
+    update();
+  }
+
+  async function put(name, spot) {
+    const { pose } = movable().find((unit) => unit.entry.name === name) ?? {};
+    const place = placeAt(settled(spot, session.draft.table));
+    hold(name, spotOf(place));
+    await session.attempt("PUT", "unit/pose", { name, pose: { ...pose, ...place } });
+    hold(null);
+  }
+
+  function onTap(spot, { slopMm }) {
+    if (held) put(held.name, spot);
+    else hold(unitAt(spot, slopMm)?.name);
+  }
+
+  function onDrag(spot, { slopMm }) {
+    const name = unitAt(spot, slopMm)?.name;
+    return name && { move: (to) => hold(name, to), end: (to) => put(name, to), cancel: () => hold(null) };
+  }
+
+  function update() {
+    const { table, teams, units } = session.draft;
+    element.hidden = !table || !movable().length;
+    if (element.hidden) return;
+    map.setTable(table, { teams, terrains: session.about.terrains });
+    map.setPicture(session.picture.url);
+    map.setUnits(units.map(asUnit), { teams, marks: (unit) => (unit.name === held?.name ? ["selected"] : []) });
+  }
+
+  return { element, update, close: () => map.close() };
+}
+
+/** On the table and, where there is a grid, in the middle of a square. */
+function settled(spot, { size_mm: size, grid }) {
+  if (!grid) return spot.map((value, axis) => clamp(value, 0, size[axis]));
+  const square = (value, axis) => clamp(Math.floor((value - grid.origin_mm[axis]) / grid.square_mm), 0, [grid.columns, grid.rows][axis] - 1);
+  return spot.map((value, axis) => grid.origin_mm[axis] + (square(value, axis) + 0.5) * grid.square_mm);
+}

@@ -1,0 +1,147 @@
+// The editor's tools. Each is data, with one of these, given (table, ..., answers to its asks), that gives a new table:
+//   box(table, ring, answers)        a rectangle, dragged or tapped at two corners
+//   line(table, from, to, answers)   likewise, for two spots
+//   tap(table, spot, answers, slopMm)
+//   brush(table, spot, answers)      a tap, or every spot along a drag
+
+import { placeAt } from "../../map/geometry.js";
+import { post, Refused } from "../../shared/api.js";
+import { capitalised } from "../../shared/teams.js";
+import { BRICK_MM, bricksAsk, fromBricks, PLATE_MM, rounded } from "../parts.js";
+import { gridTools } from "./grid.js";
+import { added, freshId, heightAt, heightUnder, removed, thingsAt } from "./shapes.js";
+
+const USUAL_ROOF_MM = 6 * BRICK_MM;
+
+const refuse = (words) => new Refused({ name: "cannot", words });
+const wall = (ring, bottomMm, heightMm) => ({ id: freshId("wall"), footprint_mm: ring, holes_mm: [], bottom_mm: bottomMm, height_mm: heightMm, door: null });
+const poseAt = (table, spot) => ({ ...placeAt(spot), z_mm: heightAt(table, spot) });
+
+/** The laptop does the cutting. */
+async function rebuilt(table, route, request) {
+  return { ...table, ...(await post(`/api/setup/walls/${route}`, { walls: table.walls, ...request })) };
+}
+
+const opened = (table, kind, ring, bottom = 0, top = 0) => rebuilt(table, "opening", { kind, outline_mm: ring, bottom_mm: fromBricks(bottom), top_mm: fromBricks(top) });
+
+export const CHANGE = {
+  label: "Change",
+  icon: "M5 3l13 8-6 1.5L9 19z",
+  hint: "Tap a wall to change its height or shape. Nothing to fix? Just go on.",
+};
+
+const WALL_TOOLS = [
+  {
+    label: "Wall",
+    icon: "M3 5h18v14H3zM3 12h18M9 5v7M15 12v7",
+    hint: "Drag over the studs that a wall or a platform covers.",
+    asks: [bricksAsk("height", "Height in bricks", 4)],
+    box: (table, ring, { height }) => added(table, "walls", wall(ring, 0, fromBricks(height))),
+  },
+  {
+    label: "Erase",
+    icon: "M9 20l-6-6L14 3l7 7-10 10zM8 9l7 7M9 20h12",
+    hint: "Tap whatever should not be there.",
+    tap(table, spot, answers, slopMm) {
+      const [found] = thingsAt(table, spot, slopMm);
+      return found ? removed(table, found.list, found.thing.id) : table;
+    },
+  },
+  {
+    label: "By colour",
+    icon: "M12 3c9 10 7 18 0 18S3 13 12 3z",
+    hint: "Tap the top of a wall that was missed. Everything of that colour becomes wall.",
+    needsPicture: true,
+    asks: [bricksAsk("bricks", "Height in bricks", 4)],
+    tap: (table, spot, { bricks }) => rebuilt(table, "colour", { at_mm: spot, bricks }),
+  },
+  {
+    label: "Arch",
+    icon: "M3 20V4h18v16h-5v-7a4 4 0 00-8 0v7z",
+    hint: "Drag across a wall, where figures can walk under it.",
+    asks: [bricksAsk("top", "Opening's height in bricks", 5)],
+    box: (table, ring, { top }) => opened(table, "arch", ring, 0, top),
+  },
+  {
+    label: "Window",
+    icon: "M4 4h16v16H4zM9 9h6v6H9z",
+    hint: "Drag across a wall, where figures can see through it.",
+    asks: [bricksAsk("sill", "Bricks below it", 2), bricksAsk("height", "Its height in bricks", 2)],
+    box: (table, ring, { sill, height }) => opened(table, "window", ring, sill, sill + height),
+  },
+  {
+    label: "Battlements",
+    icon: "M3 20V6h4v5h3V6h4v5h3V6h4v14z",
+    hint: "Tap a wall or a platform to stand battlements on its top.",
+    asks: [bricksAsk("height", "Their height in bricks", 2)],
+    tap(table, spot, { height }, slopMm) {
+      const [found] = thingsAt(table, spot, slopMm, ["walls"]);
+      return rebuilt(table, "battlements", { wall: found?.thing.id ?? "", height_mm: fromBricks(height) });
+    },
+  },
+  {
+    label: "Roof",
+    icon: "M2 12l10-8 10 8zM6 12v8M18 12v8",
+    hint: "Drag over a roof, a bridge or an upper floor. It rests on the tallest wall that it touches.",
+    box(table, ring) {
+      const bottom = heightUnder(table, ring) || USUAL_ROOF_MM;
+      return added(table, "walls", wall(ring, bottom, rounded(bottom + PLATE_MM)));
+    },
+  },
+];
+
+const teamAsk = (teams) => ({ key: "team", label: "Whose", type: "choice", choices: teams.map((team) => ({ value: team, label: capitalised(team) })) });
+const area = (table, kind, ring, team = null) => added(table, "areas", { id: freshId(kind), kind, outline_mm: ring, team });
+
+const markTools = (teams) => ({
+  door: {
+    label: "Door",
+    icon: "M6 21V3h12v18M3 21h18M14 12h.1",
+    hint: "Drag across a wall, or across a doorway. It starts shut.",
+    box: (table, ring) => opened(table, "door", ring),
+  },
+  ladder: {
+    label: "Ladder",
+    icon: "M7 3v18M17 3v18M7 7h10M7 12h10M7 17h10",
+    hint: "Drag from its foot to the top that it leads to.",
+    line(table, from, to) {
+      const [foot, top] = [poseAt(table, from), poseAt(table, to)].sort((a, b) => a.z_mm - b.z_mm);
+      if (foot.z_mm === top.z_mm) throw refuse("A ladder leads up: end it on top of a wall or a platform.");
+      return added(table, "ladders", { id: freshId("ladder"), foot, top });
+    },
+  },
+  water: {
+    label: "Water",
+    icon: "M3 9q3-4 6 0t6 0 6 0M3 16q3-4 6 0t6 0 6 0",
+    hint: "Drag over a river or a pond. Use several for a bend.",
+    box: (table, ring) => area(table, "water", ring),
+  },
+  base: {
+    label: "Base",
+    icon: "M5 21V4h14l-3 4.5 3 4.5H5",
+    hint: "Drag over a team's base.",
+    asks: [teamAsk(teams)],
+    box: (table, ring, { team }) => area(table, "base", ring, team),
+  },
+});
+
+function itemTool(choices, teams) {
+  const owner = teamAsk(teams);
+  return {
+    label: "Loose item",
+    icon: "M20 4h-4L7 15l2 2L20 8zM5 13l6 6M4 20l4-4",
+    hint: "Choose one, and tap where it lies.",
+    asks: [{ key: "kind", label: "What", type: "choice", choices }, { ...owner, choices: [{ value: "", label: "Nobody's" }, ...owner.choices] }],
+    tap(table, spot, { kind, team }) {
+      const { label, icon } = choices.find((choice) => choice.value === kind);
+      return added(table, "items", { id: freshId(kind), kind, at: poseAt(table, spot), team: team || null, label: label.split(":")[0], icon });
+    },
+  };
+}
+
+/** Those that a game has a use for, starting with the one to open with. */
+export function toolsFor(about, teams) {
+  const marks = markTools(teams);
+  const items = about.items.length ? [itemTool(about.items, teams)] : [];
+  return [...(about.grid_squares ? gridTools(about.terrains) : []), CHANGE, ...WALL_TOOLS, ...about.marks.map((mark) => marks[mark]), ...items];
+}

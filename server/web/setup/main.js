@@ -1,0 +1,29 @@
+// Set-up: the host's steps on the laptop, and each player's army on their phone.
+
+import { el, fill, useStyles } from "../shared/dom.js";
+import { hostScreen } from "./host.js";
+import { playerScreen } from "./player.js";
+import { Session } from "./session.js";
+
+/** Returns { update(view), close() }. */
+export function mountSetup(root, connection) {
+  for (const name of ["setup", "army", "editor"]) useStyles(`/web/setup/${name}.css`);
+  fill(root, el("p", { class: "waiting" }, "Opening the box…"));
+  let screen = null;
+
+  const session = new Session(connection, () => {
+    if (!screen) {
+      screen = (connection.me.host ? hostScreen : playerScreen)(session);
+      fill(root, screen.element);
+    }
+    screen.update();
+  });
+
+  return {
+    update: () => session.follow(),
+    close() {
+      session.close();
+      screen?.close();
+    },
+  };
+}

@@ -1,0 +1,74 @@
+// The host's view of the armies: the invitation, the teams, and any team's army.
+
+import { button, iconButton } from "../../shared/buttons.js";
+import { el, fill } from "../../shared/dom.js";
+import { invitation } from "../../shared/invitation.js";
+import { confirmSheet, openSheet } from "../../shared/sheet.js";
+import { armyTabs } from "../army/tabs.js";
+import { openArmies } from "../library.js";
+import { card } from "../parts.js";
+
+const FEWEST_TEAMS = 2;
+const TEAM_NAMES = ["red", "blue", "green", "yellow", "purple", "orange", "pink", "teal", "white", "black", "brown", "grey"];
+
+export function armiesStep(session) {
+  const invite = invitation();
+  const tabs = armyTabs(session, () => session.draft.teams);
+  const buttons = el(
+    "div",
+    { class: "row wrap" },
+    button("Teams and their order", () => openTeams(session), { icon: "people" }),
+    button("Save or load all", () => openArmies(session), { icon: "book" }),
+  );
+  const words = el("p", {}, "Each child scans the code and builds an army on their own phone. Or build them all here.");
+  const top = card("", el("div", { class: "columns even" }, el("div", { class: "stack" }, words, buttons), invite.element));
+
+  function update() {
+    invite.update(session.view);
+    tabs.update();
+  }
+
+  return { element: el("div", { class: "stack" }, top, tabs.element), update, close: tabs.close };
+}
+
+function openTeams(session) {
+  const teams = session.draft.teams.map((name) => ({ name, was: name }));
+  const list = el("div", { class: "stack" });
+
+  function edit(change) {
+    change();
+    draw();
+    sheet.body.focus();
+  }
+
+  function teamRow(team, index) {
+    const oninput = ({ target }) => (team.name = target.value);
+    const earlier = () => edit(() => teams.splice(index - 1, 0, ...teams.splice(index, 1)));
+    return el(
+      "div",
+      { class: "row" },
+      el("span", { class: "step-mark", "aria-hidden": true }, index + 1),
+      el("input", { type: "text", class: "grow", value: team.name, maxlength: 60, "aria-label": `Name of team ${index + 1}`, oninput }),
+      iconButton("back", `Move ${team.name} earlier`, earlier, { kind: "upward", disabled: index === 0 }),
+      iconButton("bin", `Remove ${team.name}`, () => edit(() => teams.splice(index, 1)), { disabled: teams.length <= FEWEST_TEAMS }),
+    );
+  }
+
+  function draw() {
+    const name = TEAM_NAMES.find((spare) => teams.every((team) => team.name.toLowerCase() !== spare));
+    const add = () => edit(() => teams.push({ name, was: null }));
+    fill(list, teams.map(teamRow), teams.length < TEAM_NAMES.length && button("Add a team", add, { icon: "plus" }));
+  }
+
+  async function save() {
+    const lost = session.draft.teams.filter((name) => session.unitsOf(name).length && teams.every((team) => team.was !== name));
+    const words = `The units of ${lost.join(" and ")} will go too.`;
+    if (lost.length && !(await confirmSheet("Remove the army?", words, "Remove", { kind: "danger" }))) return;
+    const named = teams.map((team) => ({ ...team, name: team.name || " " }));
+    if (await session.attempt("PUT", "teams", { teams: named })) sheet.close();
+  }
+
+  draw();
+  const help = el("p", { class: "help" }, "They play in this order. A team named after a colour wears that colour.");
+  const sheet = openSheet("Teams", [help, list], { footer: [button("Save", save, { kind: "primary" })] });
+}
