@@ -98,10 +98,10 @@ TRAITS = (
     Ask(key="gun", label="Has a gun", type="bool", default=True, only_if=MACHINES),
     Ask(
         key="gun_turns",
-        label="Its gun turns",
+        label="Its gun turns on top",
         type="bool",
         default=False,
-        only_if=_for(*kinds_of("vehicle")),
+        only_if=MACHINES,
         help="A gun with a turret badge always does.",
     ),
     Ask(key="fires_upward", label="Can fire upward", type="bool", default=False, only_if=MACHINES),

@@ -59,12 +59,14 @@ class House(Value):
 
     holder_carries: int = _rule(2, "Weapons carried with a holder, counting the one in hand", 2, 10)
     weapon_reach_spaces: float = _rule(1.0, "Spaces from which a weapon is picked up or put down", 0, 10)
+    switch_with_unarmed: bool = _rule(False, "A weapon may be switched with an unarmed teammate")
     flag_slides: bool = _rule(False, "Anybody may slide the flag")
 
     hull_reach_spaces: float = _rule(1.0, "Spaces from a hull to get in or out", 0, 10)
     turret_turn_deg: float = _rule(180.0, "Degrees that a gun turret turns at one go", 1, 180)
     stationary_turn_points: int = _rule(0, "Points to turn a stationary turret", 0, 10)
     run_over_friends: bool = _rule(True, "Vehicles run over their own team too")
+    run_over_doubt_mm: float = _rule(4.0, "Ask about a figure this near a vehicle's track, in mm", 0, 32)
     wrecks_block: bool = _rule(True, "Wrecks block movement and sight")
     repair_wrecks: bool = _rule(True, "A wreck can be repaired")
     repair_needs_crew: bool = _rule(False, "A repair needs somebody inside or beside the vehicle")
@@ -86,8 +88,9 @@ class House(Value):
     ground_shots: bool = _rule(True, "A cannon may fire at a spot of ground")
     blast_spares_shooter: bool = _rule(True, "A blast spares whoever fired it")
     blast_spares_crew: bool = _rule(True, "A blast spares whoever is inside")
+    walls_shield_blast: bool = _rule(True, "Walls shield from a blast")
     blast_height_mm: float = _rule(25.4, "A blast's reach up and down, in mm", 0, 500)
-    blast_shield_mm: float = _rule(13.0, "Height of wall that shields from a blast, in mm", 0, 500)
+    blast_shield_mm: float = _rule(13.0, "Height of the line on which a wall shields, in mm", 0, 500)
 
     friendly_kills_count: bool = _rule(False, "Killing a teammate counts towards being a veteran")
     crew_kills_count: bool = _rule(True, "The crew of a destroyed vehicle count as kills")

@@ -16,7 +16,7 @@ from rules.brick_war.numbers import (
 from rules.play import Refusal
 from rules.roster import Entry
 from rules.state import State, Unit
-from rules.table import BRICK_MM, PLATE_MM, STUD_MM, Value
+from rules.table import BRICK_MM, PLATE_MM, STUD_MM, Pose, Value
 
 BADGE_THICKNESS_MM = 2 * PLATE_MM
 
@@ -37,9 +37,15 @@ class Kit(Value):
     crew: tuple[str, ...] = ()  # in the order that they got in
     gun: bool = False
     gun_mm: float = 0.0  # above the wheels
-    gun_turns: bool = False
+    gun_turns: bool = False  # apart from the hull
     fires_upward: bool = False
     repaired: bool = False
+    fell_at: Pose | None = None  # with `dropped`, lets a correction bring a dead unit back
+    dropped: tuple[str, ...] = ()
+
+    @property
+    def weapons(self) -> tuple[Weapon, ...]:
+        return (self.hand, *self.spares) if self.hand else self.spares
 
 
 def kit_of(unit: Unit) -> Kit:
@@ -80,12 +86,34 @@ def crew_of(state: State, carrier: Unit) -> list[Unit]:
     return [state.units[name] for name in kit_of(carrier).crew]
 
 
+def driver_of(state: State, machine: Unit) -> Unit | None:
+    """The first one in drives and works the gun."""
+    return next(iter(crew_of(state, machine)), None)
+
+
 def is_driver(state: State, unit: Unit) -> bool:
     """A special creature steers itself, so all of its riders are passengers."""
     if unit.inside is None:
         return False
     carrier = state.units[unit.inside]
     return is_machine(carrier) and kit_of(carrier).crew[:1] == (unit.name,)
+
+
+def fighters(state: State, team: str) -> list[Unit]:
+    """A team's characters and special creatures, alive or dead."""
+    return [unit for unit in state.units.values() if unit.team == team and not is_machine(unit)]
+
+
+def placed(unit: Unit) -> Pose:
+    if unit.pose is None:
+        raise Refusal("not-on-table", f"{unit.name} is not on the table.")
+    return unit.pose
+
+
+def move_to(state: State, unit: Unit, pose: Pose) -> None:
+    """Whoever is inside goes along."""
+    for moved in (unit, *crew_of(state, unit)):
+        moved.pose = pose
 
 
 def muster(entry: Entry) -> Unit:
@@ -143,6 +171,6 @@ def _build(unit: Unit, entry: Entry) -> None:
         seats=traits.get("seats", 1),
         gun=bool(traits.get("gun", True)),
         gun_mm=max(heading_badge_mm - BRICK_MM, PLATE_MM),
-        gun_turns=bool(entry.turret_badge or traits.get("gun_turns")) or unit.kind == "turret",
+        gun_turns=bool(entry.turret_badge or traits.get("gun_turns")),
         fires_upward=bool(traits.get("fires_upward")),
     )

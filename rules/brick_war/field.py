@@ -1,0 +1,192 @@
+"""The game's units and house rules, as geometry wants them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+
+from shapely import Point
+from shapely.geometry.base import BaseGeometry
+
+from rules import geometry as geo
+from rules.brick_war.house import House, house_of
+from rules.brick_war.numbers import BLAST_ACROSS_MM
+from rules.brick_war.units import arm_of, is_afield, is_character, is_machine, kit_of, placed
+from rules.geometry.shapes import GRAZE_MM, around, united
+from rules.geometry.solids import enclosed
+from rules.state import State, Unit
+from rules.table import STUD_MM, Area, Place, Pose, Spot
+
+RING_SPOTS = 24
+
+
+class Field:
+    """The table at one moment. Make a new one after anything has moved."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.house = house_of(state)
+
+    @cached_property
+    def scene(self) -> geo.Scene:
+        hulls = [
+            body_of(unit)
+            for unit in self.state.units.values()
+            if unit.hull_mm and unit.pose and (unit.alive or self.house.wrecks_block)
+        ]
+        return geo.prepare(self.state.table, hulls, _rulings(self.house))
+
+    @cached_property
+    def scenery(self) -> geo.Scene:
+        """The scene without its hulls."""
+        return geo.prepare(self.state.table, (), _rulings(self.house))
+
+    def body(self, unit: Unit) -> geo.Body:
+        """Whoever is inside is measured from the hull, and looks out from above its roof."""
+        if unit.inside is None:
+            return body_of(unit)
+        carrier = self.state.units[unit.inside]
+        return replace(body_of(carrier), eye_mm=carrier.top_mm + self.house.passenger_eye_mm)
+
+    def figures(self) -> list[geo.Body]:
+        return [body_of(unit) for unit in self.state.units.values() if is_character(unit) and is_afield(unit)]
+
+    def gun(self, unit: Unit) -> geo.Gun | None:
+        arm = arm_of(unit)
+        if arm is None:
+            return None
+        range_mm = self.house.mm(arm.range_spaces)
+        if not is_machine(unit):
+            return geo.Gun(self.body(unit), range_mm)
+        kit = kit_of(unit)
+        body = replace(body_of(unit), eye_mm=kit.gun_mm)
+        return geo.Gun(body, range_mm, gun_heading_deg(placed(unit)), kit.fires_upward)
+
+    def excess_mm(self, unit: Unit, other: geo.Body, spaces: float) -> float:
+        """How far beyond so many spaces something is; 0 if it is within them."""
+        excess_mm = geo.distance_mm(self.scene, self.body(unit), other) - self.house.mm(spaces)
+        return excess_mm if excess_mm > GRAZE_MM else 0.0
+
+    def is_walled_off(self, one: geo.Body, other: geo.Body) -> bool:
+        return not geo.sight(self.scenery, one, other).clear
+
+    def footing(self, place: Place, near_mm: float) -> Pose | None:
+        """Feet on the floor at a place: the floor nearest its own height, or else `near_mm`."""
+        z_mm = near_mm if place.z_mm is None else place.z_mm
+        x_mm, y_mm = self.scene.beside_walls(place.spot, z_mm)
+        floor_mm = self.scene.floor_at((x_mm, y_mm), z_mm)
+        if floor_mm is None:
+            return None
+        return Pose(x_mm=x_mm, y_mm=y_mm, z_mm=floor_mm, heading_deg=place.heading_deg or 0.0)
+
+    def hull_at(self, pose: Pose) -> str | None:
+        """The name of the unit that takes up this spot."""
+        hulls = self.scene.hulls.near(Point(pose.spot))
+        low_mm, high_mm = pose.z_mm, pose.z_mm + self.house.headroom_mm
+        return next((hull.name for hull in hulls if hull.spans(low_mm, high_mm)), None)
+
+    def spots_round(self, carrier: Unit, away_mm: float) -> list[Pose]:
+        """Where a figure could step down from a hull, so far from it."""
+        hull = body_of(carrier)
+        ring = around(hull.outline, away_mm).boundary
+        points = (ring.interpolate(step / RING_SPOTS, normalized=True) for step in range(RING_SPOTS))
+        footings = (self.footing(Place(x_mm=point.x, y_mm=point.y), hull.pose.z_mm) for point in points)
+        return [
+            pose
+            for pose in footings
+            if pose and abs(pose.z_mm - hull.pose.z_mm) <= self.house.step_mm
+            if not self.hull_at(pose) and not self.is_walled_off(hull, point_body(pose))
+        ]
+
+    def beside_area(self, carrier: Unit) -> BaseGeometry:
+        """Where a figure may get out: near enough, on a floor, and neither walled off nor in a hull."""
+        hull = body_of(carrier)
+        near = geo.hit_area(self.scenery, geo.Gun(hull, self.house.mm(self.house.hull_reach_spaces)))
+        return near.difference(united(solid.shape for solid in self.scene.hulls.near(near)))
+
+    def without(self, unit: Unit) -> Field:
+        others = {name: other for name, other in self.state.units.items() if other is not unit}
+        return Field(self.state.model_copy(update={"units": others}))
+
+    def is_on_table(self, spot: Spot) -> bool:
+        return self.scene.scenery.board.distance(Point(spot)) <= GRAZE_MM
+
+
+def body_of(unit: Unit, pose: Pose | None = None) -> geo.Body:
+    return geo.Body(unit.name, pose or placed(unit), unit.hull_mm, unit.top_mm, falls=not is_machine(unit))
+
+
+def point_body(pose: Pose) -> geo.Body:
+    return geo.Body("", pose)
+
+
+def place_of(pose: Pose) -> Place:
+    return Place(x_mm=pose.x_mm, y_mm=pose.y_mm, z_mm=pose.z_mm)
+
+
+def gun_heading_deg(pose: Pose) -> float:
+    return pose.heading_deg if pose.turret_heading_deg is None else pose.turret_heading_deg
+
+
+def turn_deg(from_deg: float, to_deg: float) -> float:
+    """The size of the smaller turn between two headings."""
+    return abs((to_deg - from_deg + 180) % 360 - 180)
+
+
+def is_within(unit: Unit, area: Area) -> bool:
+    return (
+        unit.alive and unit.pose is not None and enclosed(area.outline_mm).intersects(body_of(unit).outline)
+    )
+
+
+def covers(area: Area, pose: Pose) -> bool:
+    return enclosed(area.outline_mm).intersects(Point(pose.spot))
+
+
+def beside(state: State, carrier: Unit, passenger: Unit) -> Pose:
+    """A free spot by a hull, different for each of those who leave it one after another."""
+    spots = Field(state).spots_round(carrier, STUD_MM) or [placed(carrier)]
+    still_inside = [name for name in kit_of(carrier).crew if name != passenger.name]
+    return spots[len(still_inside) % len(spots)]
+
+
+def obstacle_words(blame: geo.Solid | None) -> str:
+    """What is in the way, to follow "hidden by" or to come before "is in the way"."""
+    if blame is None:
+        return "something"
+    things = {
+        "wall": "a wall",
+        "door": "a closed door",
+        "hull": blame.name,
+        "water": "water",
+        "edge": "the edge of the table",
+        "gap": "a gap that is too small",
+        "drop": "a drop",
+    }
+    return things[blame.kind]
+
+
+def _rulings(house: House) -> geo.Rulings:
+    return geo.Rulings(
+        eye_mm=house.eye_mm,
+        head_mm=house.eye_mm,
+        shoulder_mm=house.shoulder_mm,
+        shoulder_out_mm=house.shoulder_side_mm,
+        figure_radius_mm=house.figure_radius_mm,
+        joint_mm=house.wall_joint_mm,
+        nudge_mm=house.wall_nudge_mm,
+        arch_mm=house.door_arch_mm,
+        hulls_block_sight=house.hulls_block_sight,
+        height_counts=house.height_counts,
+        close_mm=house.close_call_mm,
+        facing_deg=house.facing_deg,
+        blast_across_mm=BLAST_ACROSS_MM,
+        blast_height_mm=house.blast_height_mm,
+        blast_line_mm=house.blast_shield_mm,
+        walls_shield_blast=house.walls_shield_blast,
+        gap_mm=house.figure_gap_mm,
+        headroom_mm=house.headroom_mm,
+        step_mm=house.step_mm,
+        jump_clear_mm=house.mm(house.jump_clears_spaces),
+        jump_sideways_mm=house.mm(house.jump_sideways_spaces),
+    )

@@ -1,0 +1,106 @@
+"""Damage, death and veterans."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from rules.brick_war import loose
+from rules.brick_war.field import beside
+from rules.brick_war.house import house_of
+from rules.brick_war.ledger import ledger_of, record
+from rules.brick_war.numbers import VETERAN_HEALTH, VETERAN_KILLS, WEAPONS
+from rules.brick_war.units import crew_of, is_character, is_machine, kit_of, refit
+from rules.play import Play
+from rules.state import State, Unit
+from rules.table import Pose
+
+
+def hurt(play: Play, victims: Iterable[Unit], damage: int, by: Unit | None, cry: str) -> None:
+    """Everybody is hurt at once; `by` gets the kills afterwards. `cry` opens each call: "Hit!"."""
+    kills = 0
+    for victim in victims:
+        if not victim.alive:
+            continue
+        victim.health = max(0, (victim.health or 0) - damage)
+        if victim.health:
+            play.say(f"{cry} {victim.name} has {victim.health:g} left.", "hit", victim.name)
+            continue
+        crew = crew_of(play.state, victim)
+        kill(play, victim, cry)
+        if by:
+            counted = [victim, *crew] if house_of(play.state).crew_kills_count else [victim]
+            kills += sum(_counts(play.state, by, dead) for dead in counted)
+    if by and kills and is_character(by):
+        _credit(play, by, kills)
+
+
+def _counts(state: State, killer: Unit, dead: Unit) -> bool:
+    house = house_of(state)
+    if is_machine(dead) or dead is killer:
+        return False
+    counted_kind = is_character(dead) or house.special_kills_count
+    return counted_kind and (dead.team != killer.team or house.friendly_kills_count)
+
+
+def _credit(play: Play, killer: Unit, kills: int) -> None:
+    before = killer.counters["kills"]
+    killer.counters["kills"] = before + kills
+    if killer.alive and (before + kills) // VETERAN_KILLS > before // VETERAN_KILLS:
+        promote(play, killer)
+
+
+def promote(play: Play, unit: Unit) -> None:
+    health = VETERAN_HEALTH + house_of(play.state).extra_health.get(unit.team, 0)
+    unit.health = unit.max_health = health
+    news = "is back to" if kit_of(unit).veteran else "is a veteran now, with"
+    refit(unit, veteran=True)
+    play.say(f"{unit.name} {news} {health:g} health.", unit=unit.name)
+
+
+def kill(play: Play, unit: Unit, cry: str = "") -> None:
+    state = play.state
+    unit.alive, unit.health = False, 0
+    fate = "is destroyed" if is_machine(unit) else "is dead"
+    play.say(f"{cry} {unit.name} {fate}.".lstrip(), "death", unit.name)
+    for passenger in crew_of(state, unit):
+        kill(play, passenger)
+    record(state, rolled={name: n for name, n in ledger_of(state).rolled.items() if name != unit.name})
+    if is_machine(unit):
+        return
+    # Weapons from inside a hull land beside it, where they can be reached.
+    at = beside(state, state.units[unit.inside], unit) if unit.inside and unit.pose else unit.pose
+    unseat(state, unit)
+    if at:
+        _drop_all(play, unit, at)
+    unit.pose = None
+    refit(unit, fell_at=at)
+
+
+def _drop_all(play: Play, unit: Unit, at: Pose) -> None:
+    dropped = []
+    for weapon in kit_of(unit).weapons:
+        if weapon.kind == "flag":
+            play.say(f"The {WEAPONS['flag'].label} is dropped.")
+        else:
+            others = (team for team in weapon.owners if team != unit.team)
+            weapon = weapon.model_copy(update={"owners": (*others, unit.team)})
+        dropped.append(loose.lay(play.state, weapon, at).id)
+    refit(unit, hand=None, spares=(), dropped=tuple(dropped))
+
+
+def unseat(state: State, unit: Unit) -> None:
+    if unit.inside:
+        carrier = state.units[unit.inside]
+        refit(carrier, crew=tuple(name for name in kit_of(carrier).crew if name != unit.name))
+        unit.inside = None
+
+
+def revive(play: Play, unit: Unit) -> None:
+    """After a correction: back where it fell, with those of its weapons that still lie there."""
+    state, kit = play.state, kit_of(unit)
+    weapons = [loose.lift(state, item) for item in loose.lying(state) if item.id in kit.dropped]
+    if weapons:
+        refit(unit, hand=weapons[0], spares=tuple(weapons[1:]))
+    unit.alive, unit.pose = True, unit.pose or kit.fell_at
+    refit(unit, fell_at=None, dropped=())
+    play.say(f"{unit.name} is back in the game.", unit=unit.name)

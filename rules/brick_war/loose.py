@@ -1,0 +1,47 @@
+"""Weapons that lie on the field, as `Table.items`."""
+
+from __future__ import annotations
+
+from rules.brick_war.ledger import ledger_of, record
+from rules.brick_war.numbers import WEAPONS
+from rules.brick_war.units import Weapon
+from rules.state import State
+from rules.table import MAX_MARKS, Item, Pose
+
+
+def lying(state: State) -> list[Item]:
+    return [item for item in state.table.items if item.kind in WEAPONS and item.kind != "hand"]
+
+
+def weapon_of(state: State, item: Item) -> Weapon:
+    owners = (item.team,) if item.team and item.kind != "flag" else ()
+    return ledger_of(state).loose.get(item.id) or Weapon(kind=item.kind, owners=owners)
+
+
+def set_items(state: State, items: list[Item]) -> None:
+    state.table = state.table.model_copy(update={"items": tuple(items)})
+
+
+def lay(state: State, weapon: Weapon, at: Pose) -> Item:
+    ledger, arm = ledger_of(state), WEAPONS[weapon.kind]
+    item = Item(
+        id=f"dropped-{ledger.drops + 1}",
+        kind=weapon.kind,
+        at=Pose(x_mm=at.x_mm, y_mm=at.y_mm, z_mm=at.z_mm),
+        team=weapon.owners[-1] if weapon.owners else None,
+        label=arm.label,
+        icon=arm.icon,
+    )
+    record(state, drops=ledger.drops + 1, loose=ledger.loose | {item.id: weapon})
+    items = [*state.table.items, item]
+    if len(items) > MAX_MARKS:  # a table holds no more, so the oldest makes room
+        items.remove(next((old for old in items if old.kind != "flag"), items[0]))
+    set_items(state, items)
+    return item
+
+
+def lift(state: State, item: Item) -> Weapon:
+    weapon = weapon_of(state, item)
+    record(state, loose={key: kept for key, kept in ledger_of(state).loose.items() if key != item.id})
+    set_items(state, [other for other in state.table.items if other.id != item.id])
+    return weapon

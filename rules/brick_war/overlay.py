@@ -1,0 +1,241 @@
+"""What the phones shade. Every shape and verdict comes from the code that the referee decides with."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from shapely.geometry.base import BaseGeometry
+
+from rules import geometry as geo
+from rules.brick_war import driving, gear, parts, routes, shooting, walking, words
+from rules.brick_war.field import Field, body_of
+from rules.brick_war.numbers import JUMP_SPACES, PRICES, SQUAD_SPACES
+from rules.brick_war.offers import refusal_now
+from rules.brick_war.routes import Route
+from rules.brick_war.shooting import Aim
+from rules.brick_war.units import arm_of, crew_of, is_afield, is_driver, is_machine, kit_of, placed
+from rules.display import Offer, Overlay, Shape, Verdict
+from rules.geometry.shapes import united
+from rules.play import Command, Refusal
+from rules.state import State, Unit
+from rules.table import Place, Pose
+
+MOVES = ("roll", "walk", "drive", "jump", "squad")
+
+
+def overlay(state: State, command: Command) -> Overlay:
+    try:
+        return _overlay(Field(state), command)
+    except Refusal as refusal:
+        return Overlay(words=refusal.words)
+
+
+def _overlay(field: Field, command: Command) -> Overlay:
+    state, action = field.state, command.action
+    if action == "slide":
+        reach = gear.slide_reach(field, gear.item_of(state, command))
+        return Overlay(shapes=tuple(_area("reach", reach.area, "Can slide here")))
+    if command.unit is None:
+        return Overlay()
+    unit = parts.actor(state, command.unit)
+    if action in MOVES:
+        return _choosing_move(field, unit, command)
+    if action in ("aim", "turn") and "heading_deg" in command.values:
+        turn = driving.aimed if action == "aim" else lambda unit, to_deg: routes.turned(placed(unit), to_deg)
+        return _firing(*_supposing(state, unit, turn(unit, parts.heading_deg(command))))
+    if action == "leave" and unit.inside:
+        return _getting_out(field, state.units[unit.inside])
+    if action in ("", "attack") and (command.target or (action and command.to)):
+        return _aiming(field, unit, command)
+    if action == "attack":
+        return _firing(field, unit)
+    return _tapped(field, unit)
+
+
+def _area(style: Any, area: BaseGeometry, label: str) -> Iterator[Shape]:
+    if rings := geo.rings(area):
+        yield Shape(style=style, rings_mm=rings, label=label)
+
+
+def _supposing(state: State, unit: Unit, pose: Pose) -> tuple[Field, Unit]:
+    """The field, and the unit on it, if it stood elsewhere."""
+    moved = {each.name: each.model_copy(update={"pose": pose}) for each in (unit, *crew_of(state, unit))}
+    return Field(state.model_copy(update={"units": state.units | moved})), moved[unit.name]
+
+
+def _tapped(field: Field, unit: Unit) -> Overlay:
+    state = field.state
+    if is_driver(state, unit):
+        note = f"{unit.name} is working {unit.inside}. Tap {unit.inside} to use it."
+        return Overlay(words=note)
+    firing = _firing(field, unit)
+    shapes, said = list(firing.shapes), [firing.words]
+    if unit.kind != "turret" and not unit.inside:
+        spaces = routes.most_spaces(state, unit)
+        is_known = routes.known_spaces(state, unit) is not None
+        shapes[:0] = _reach(field, unit, spaces, "Can move here" if is_known else "Could walk here with a 6")[
+            1
+        ]
+        said.append(_allowance(state, unit))
+    if is_machine(unit) and not kit_of(unit).crew:
+        said.append("It needs somebody inside.")
+    return Overlay(shapes=tuple(shapes), verdicts=firing.verdicts, words=" ".join(said))
+
+
+def _allowance(state: State, unit: Unit) -> str:
+    spaces = routes.known_spaces(state, unit)
+    if spaces is None:
+        return f"Walks one die roll: {routes.most_spaces(state, unit)} spaces at most."
+    return f"{'Drives' if is_machine(unit) else 'Walks'} up to {words.count(spaces, 'space')}."
+
+
+def _reach(field: Field, unit: Unit, spaces: int, label: str) -> tuple[BaseGeometry, list[Shape]]:
+    area = routes.reach_of(field, unit, spaces).area
+    shapes = list(_area("reach", area, label))
+    house = field.house
+    if not is_machine(unit) and placed(unit).z_mm >= house.mm(house.deadly_fall_spaces):
+        safe = routes.reach_of(field, unit, spaces, safely=True).area
+        shapes += _area("blame", area.difference(safe), "A deadly fall")
+    return area, shapes
+
+
+def _firing(field: Field, unit: Unit) -> Overlay:
+    gun, arm = field.gun(unit), arm_of(unit)
+    if gun is None or arm is None:
+        return Overlay(words="No gun.")
+    return Overlay(
+        shapes=tuple(_area("hit", geo.hit_area(field.scene, gun), "Can hit here")),
+        verdicts=_verdicts(field, unit),
+        words=f"Damage {arm.damage}, range {arm.range_spaces}.",
+    )
+
+
+def _enemies(state: State, unit: Unit) -> list[Unit]:
+    return [other for other in state.units.values() if other.team != unit.team and other.alive and other.pose]
+
+
+def _verdicts(field: Field, unit: Unit) -> tuple[Verdict, ...]:
+    """Those that can be hit first, then the nearest."""
+    if arm_of(unit) is None:
+        return ()
+    aims = [shooting.aim_at(field, unit, enemy) for enemy in _enemies(field.state, unit) if is_afield(enemy)]
+    aims.sort(key=lambda aim: (not aim.shot.can_hit, aim.shot.distance_mm))
+    not_now = refusal_now(field.state, unit.team, PRICES["attack"], shooting.shooter, unit.name)
+    return tuple(_verdict(aim, aim.target, not_now) for aim in aims if isinstance(aim.target, Unit))
+
+
+def _verdict(aim: Aim, target: Unit, not_now: str | None) -> Verdict:
+    arm = arm_of(aim.attacker)
+    offer = Offer(
+        label=f"Attack {target.name}",
+        icon=arm.icon if arm else "",
+        price=words.price(PRICES["attack"]),
+        command=Command(action="attack", unit=aim.attacker.name, target=target.name),
+        refusal=not_now or next((why for _, why in aim.faults), None),
+    )
+    shot = aim.shot
+    return Verdict(
+        target=target.name, can_hit=shot.can_hit, words=", ".join(aim.phrases), close=shot.close, offer=offer
+    )
+
+
+def _aiming(field: Field, unit: Unit, command: Command) -> Overlay:
+    firing, aim = _firing(field, unit), shooting.aim_of(field, unit, command)
+    shot, said = aim.shot, [words.sentence(", ".join(aim.phrases))]
+    style, label = ("sight", "Line of sight") if shot.in_sight else ("blocked", "Blocked")
+    shapes = [*firing.shapes, Shape.model_validate({"style": style, "line_mm": shot.line_mm, "label": label})]
+    if shot.blame:
+        shapes += _area("blame", shot.blame.shape, "In the way")
+    if centre := aim.blast_centre:
+        shapes += _area("blast", geo.blast_area(field.scene, centre), "Blast")
+        names = [f"{hit.name} (yours!)" if hit.team == unit.team else hit.name for hit in aim.victims]
+        said.append(f"In the blast: {words.listed(names)}." if names else "Nobody is in the blast.")
+    return Overlay(shapes=tuple(shapes), verdicts=firing.verdicts, words=" ".join(said))
+
+
+def _getting_out(field: Field, carrier: Unit) -> Overlay:
+    area = field.beside_area(carrier)
+    return Overlay(shapes=tuple(_area("reach", area, "Can get out here")))
+
+
+def _choosing_move(field: Field, unit: Unit, command: Command) -> Overlay:
+    state, action = field.state, command.action
+    if unit.inside or unit.kind == "turret":
+        return _tapped(field, unit)
+    spaces = SQUAD_SPACES if action == "squad" else routes.most_spaces(state, unit)
+    if action == "jump":
+        body, jump_mm = body_of(unit), field.house.mm(JUMP_SPACES)
+        area = united(jump(field.scene, body, jump_mm) for jump in (geo.jump_across_area, geo.jump_up_area))
+        shapes = list(_area("reach", area, "Can jump here"))
+    else:
+        is_known = action == "squad" or routes.known_spaces(state, unit) is not None
+        area, shapes = _reach(
+            field, unit, spaces, "Can move here" if is_known else "Could walk here with a 6"
+        )
+    danger = geo.danger_area(field.without(unit).scene, _threats(field, unit).values(), within=area)
+    shapes += _area("danger", danger, "An enemy could hit you here")
+    if command.to is None:
+        said = _allowance(state, unit) if action in ("roll", "walk", "drive") else ""
+        return Overlay(shapes=tuple(shapes), verdicts=_verdicts(field, unit), words=said)
+
+    place = parts.destination(field, command.to)
+    route = (
+        routes.jump_to(field, unit, place)
+        if action == "jump"
+        else routes.route_to(field, unit, place, spaces)
+    )
+    shapes += _path(field, unit, place, route)
+    for name, to in walking.squad_places(state, command).items() if action == "squad" else ():
+        if name != unit.name and field.is_on_table(to.spot):
+            mate = parts.walker(state, name)
+            shapes += _path(field, mate, to, routes.route_to(field, mate, to, spaces))
+    there, moved = _supposing(state, unit, route.end)
+    said = " ".join([*_route_words(field, unit, route), *_danger_words(there, moved)])
+    # The attack buttons belong to where the unit stands now.
+    verdicts = tuple(verdict.model_copy(update={"offer": None}) for verdict in _verdicts(there, moved))
+    return Overlay(shapes=tuple(shapes), verdicts=verdicts, words=said)
+
+
+def _path(field: Field, unit: Unit, place: Place, route: Route) -> Iterator[Shape]:
+    path = route.path
+    if path.found:
+        yield Shape(style="path", line_mm=path.line_mm, label=words.spaces(field.house, path.length_mm))
+    else:
+        yield Shape(style="blocked", line_mm=(placed(unit).spot, place.spot), label="No way there")
+    if route.faults and path.blame:
+        yield from _area("blame", path.blame.shape, "In the way")
+
+
+def _route_words(field: Field, unit: Unit, route: Route) -> Iterator[str]:
+    path = route.path
+    if path.found:
+        yield words.sentence(words.spaces(field.house, path.length_mm))
+    yield from (why for _, why in route.faults)
+    if routes.is_deadly(field, path):
+        yield f"That fall would kill {unit.name}!"
+    if is_machine(unit):
+        under, doubtful = driving.run_overs(field, unit, path)
+        if under:
+            yield f"Runs over {words.listed(under)}."
+        if doubtful:
+            yield f"Might run over {words.listed(doubtful)}."
+
+
+def _threats(field: Field, unit: Unit) -> dict[str, geo.Gun]:
+    """The enemies' guns as they stand. A stationary turret that turns for free covers all round."""
+    state, guns = field.state, {}
+    for enemy in _enemies(state, unit):
+        is_idle = is_driver(state, enemy) or (is_machine(enemy) and not kit_of(enemy).crew)
+        if not is_idle and (gun := field.gun(enemy)):
+            turns_free = enemy.kind == "turret" and not field.house.stationary_turn_points
+            guns[enemy.name] = replace(gun, heading_deg=None) if turns_free else gun
+    return guns
+
+
+def _danger_words(field: Field, unit: Unit) -> Iterator[str]:
+    threats = _threats(field, unit).items()
+    names = [name for name, gun in threats if geo.shot(field.scene, gun, body_of(unit)).can_hit]
+    if names:
+        yield f"{words.listed(names)} could hit you there."

@@ -1,0 +1,126 @@
+"""A move worked out but not yet made: what the overlay draws and the referee checks."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from rules import geometry as geo
+from rules.brick_war import words
+from rules.brick_war.field import Field, body_of, obstacle_words
+from rules.brick_war.ledger import ledger_of
+from rules.brick_war.numbers import DIE_SIDES, JUMP_SPACES, VETERAN_SPACES
+from rules.brick_war.units import is_machine, kind_of, kit_of, placed
+from rules.geometry.shapes import GRAZE_MM
+from rules.play import Play
+from rules.state import State, Unit
+from rules.table import Place, Pose
+
+Fault = tuple[str, str]  # a refusal's name and words
+
+
+@dataclass(frozen=True)
+class Route:
+    path: geo.Path
+    end: Pose  # where the unit stands if the move is made, even by overruling
+    faults: tuple[Fault, ...]  # all of which players may overrule
+
+    def insist(self, play: Play, preface: str = "") -> None:
+        for name, why in self.faults:
+            play.insist(False, name, f"{preface} {why}".lstrip())
+
+
+def known_spaces(state: State, unit: Unit) -> int | None:
+    """How far a unit may move; None until its die is rolled."""
+    if is_machine(unit):
+        return kind_of(unit).travel_spaces
+    return VETERAN_SPACES if kit_of(unit).veteran else ledger_of(state).rolled.get(unit.name)
+
+
+def most_spaces(state: State, unit: Unit) -> int:
+    spaces = known_spaces(state, unit)
+    return DIE_SIDES if spaces is None else spaces
+
+
+def reach_of(field: Field, unit: Unit, spaces: float, *, safely: bool = False) -> geo.Reach:
+    house = field.house
+    max_fall_mm = house.mm(house.deadly_fall_spaces) if safely else math.inf
+    return geo.Reach(field.scene, body_of(unit), house.mm(spaces), max_fall_mm)
+
+
+def is_deadly(field: Field, path: geo.Path) -> bool:
+    return path.fall_mm >= field.house.mm(field.house.deadly_fall_spaces) - GRAZE_MM
+
+
+def route_to(field: Field, unit: Unit, place: Place, spaces: float) -> Route:
+    """A walk or a drive of up to so many spaces. A safe way wins over a deadly short cut."""
+    house = field.house
+    longest_mm = house.mm(spaces) + house.slack_mm + GRAZE_MM
+    path = reach_of(field, unit, spaces).path_to(place)
+    if is_deadly(field, path):
+        safe = reach_of(field, unit, spaces, safely=True).path_to(place)
+        path = safe if safe.length_mm <= longest_mm else path
+    end = _end(field, unit, place, path)
+    faults = []
+    if not path.found:
+        faults.append(_blocked(unit, path))
+    elif path.length_mm > longest_mm:
+        excess = words.too_far(house, path.length_mm - house.mm(spaces))
+        is_detour = path.blame and math.dist(placed(unit).spot, place.spot) <= longest_mm
+        why = f"{excess}, going round {obstacle_words(path.blame)}." if is_detour else f"{excess}."
+        faults.append(("too-far", why))
+    return Route(path, end, (*faults, *crowding(field, unit, end)))
+
+
+def jump_to(field: Field, unit: Unit, place: Place) -> Route:
+    """Across if that works, or else up."""
+    house, body = field.house, body_of(unit)
+    jump_mm = house.mm(JUMP_SPACES)
+    jump = geo.jump_across(field.scene, body, place, jump_mm + house.slack_mm)
+    excess_mm = math.dist(body.pose.spot, place.spot) - jump_mm
+    is_seen_higher = jump.path.found and (place.z_mm or 0) > jump.path.end[2] + house.step_mm
+    if not jump.legal or is_seen_higher:
+        up = geo.jump_up(field.scene, body, place, jump_mm, house.slack_mm)
+        if up.legal or (up.path.found and (is_seen_higher or not jump.path.found)):
+            jump = up
+            excess_mm = math.dist(body.pose.spot, place.spot) - house.mm(house.jump_sideways_spaces)
+    end = _end(field, unit, place, jump.path)
+    why = {
+        None: None,
+        "far": ("too-far", f"{words.too_far(house, excess_mm)} for a jump."),
+        "high": ("too-high", "That is too high for a jump."),
+        "no floor": ("no-floor", f"{unit.name} can't land there."),
+    }.get(jump.fault, _blocked(unit, jump.path))
+    return Route(jump.path, end, (*filter(None, [why]), *crowding(field, unit, end)))
+
+
+def crowding(field: Field, unit: Unit, end: Pose) -> list[Fault]:
+    under = geo.touching(field.scene, body_of(unit, end), field.figures()) if unit.hull_mm else []
+    return [("on-a-figure", f"{unit.name} can't stop on top of {words.listed(under)}.")] if under else []
+
+
+def _blocked(unit: Unit, path: geo.Path) -> Fault:
+    return "blocked", f"{unit.name} can't get there: {obstacle_words(path.blame)} is in the way."
+
+
+def _end(field: Field, unit: Unit, place: Place, path: geo.Path) -> Pose:
+    """A dragged unit faces the way it went."""
+    start = placed(unit)
+    if path.found:
+        x_mm, y_mm, z_mm = path.end
+    else:
+        footing = field.footing(place, start.z_mm)
+        x_mm, y_mm, z_mm = *place.spot, footing.z_mm if footing else start.z_mm
+    heading_deg = place.heading_deg
+    if heading_deg is None:
+        went = path.found and path.length_mm > GRAZE_MM
+        heading_deg = path.heading_deg if went else start.heading_deg
+    return turned(start, heading_deg).model_copy(update={"x_mm": x_mm, "y_mm": y_mm, "z_mm": z_mm})
+
+
+def turned(pose: Pose, heading_deg: float) -> Pose:
+    """A turret keeps its angle to the hull."""
+    turret_deg = pose.turret_heading_deg
+    if turret_deg is not None:
+        turret_deg = (turret_deg + heading_deg - pose.heading_deg) % 360
+    return pose.model_copy(update={"heading_deg": heading_deg % 360, "turret_heading_deg": turret_deg})

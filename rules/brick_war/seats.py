@@ -1,0 +1,127 @@
+"""Getting into and out of vehicles, turrets and special creatures."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rules import geometry as geo
+from rules.answers import hint, plain
+from rules.brick_war import harm, parts, turns, walking, words
+from rules.brick_war.field import Field, body_of, place_of, point_body
+from rules.brick_war.numbers import DIE_SIDES, PRICES
+from rules.brick_war.units import is_driver, is_machine, kit_of, placed, refit
+from rules.play import Command, Play, Refusal
+from rules.state import State, Unit
+from rules.table import Pose
+
+_WITHIN_REACH = 0.9  # of the distance allowed, which leaves room for a step up or down
+
+
+def check_room(unit: Unit, carrier: Unit) -> None:
+    kit = kit_of(carrier)
+    if carrier.team != unit.team:
+        raise Refusal("not-yours", f"{carrier.name} is not on {unit.name}'s team.")
+    if not kit.seats:
+        raise Refusal("no-seats", f"{carrier.name} can't carry anybody.")
+    if len(kit.crew) >= kit.seats:
+        raise Refusal("full", f"{carrier.name} is full. It has {words.count(kit.seats, 'seat')}.")
+
+
+def seat(unit: Unit, carrier: Unit) -> None:
+    check_room(unit, carrier)
+    refit(carrier, crew=(*kit_of(carrier).crew, unit.name))
+    unit.inside, unit.pose = carrier.name, carrier.pose
+
+
+def seat_by_name(state: State, unit: Unit, typed: str) -> None:
+    """For the roster's `inside`."""
+    carriers = {name: other for name, other in state.units.items() if other.hull_mm}
+    alike = (other for name, other in carriers.items() if plain(name) == plain(typed))
+    carrier = carriers.get(typed) or next(alike, None)
+    if carrier is None:
+        why = f'{unit.name} starts inside "{typed}", which is no vehicle. {hint(typed, carriers)}'
+        raise Refusal("no-such-unit", why)
+    seat(parts.character(unit), carrier)
+
+
+def enter(play: Play, command: Command) -> None:
+    state, field = play.state, Field(play.state)
+    unit, carrier = parts.character(parts.walker(state, command.unit)), parts.target(state, command)
+    check_room(unit, carrier)
+    turns.pay(play, PRICES["enter"])
+    excess_mm = field.excess_mm(unit, body_of(carrier), field.house.hull_reach_spaces)
+    play.insist(not excess_mm, "too-far", f"{words.too_far(field.house, excess_mm)} from {carrier.name}.")
+    play.insist(not field.is_walled_off(body_of(unit), body_of(carrier)), "blocked", "A wall is in the way.")
+    seat(unit, carrier)
+    play.say(
+        f"{unit.name} gets {'into' if is_machine(carrier) else 'onto'} {carrier.name}.", "move", unit.name
+    )
+
+
+def passenger(state: State, name: str | None) -> Unit:
+    unit = parts.actor(state, name)
+    if unit.inside is None:
+        raise Refusal("not-inside", f"{name} is not inside anything.")
+    return unit
+
+
+def leave(play: Play, command: Command) -> None:
+    state, field = play.state, Field(play.state)
+    house = field.house
+    unit = passenger(state, command.unit)
+    carrier = state.units[unit.inside or ""]
+    turns.pay(play, PRICES["leave"])
+    end = field.footing(parts.destination(field, command.to), placed(carrier).z_mm)
+    if end is None:
+        raise Refusal("no-floor", f"{unit.name} can't stand there.")
+    excess_mm = field.excess_mm(carrier, point_body(end), house.hull_reach_spaces)
+    play.insist(
+        excess_mm <= house.slack_mm, "too-far", f"{words.too_far(house, excess_mm)} from {carrier.name}."
+    )
+    play.insist(not (hull := field.hull_at(end)), "blocked", f"{hull} is in the way.")
+    play.insist(
+        not field.is_walled_off(body_of(carrier), point_body(end)), "blocked", "A wall is in the way."
+    )
+    was_driver = is_driver(state, unit)
+    harm.unseat(state, unit)
+    unit.pose = end
+    play.say(
+        f"{unit.name} gets {'out of' if is_machine(carrier) else 'off'} {carrier.name}.", "move", unit.name
+    )
+    if was_driver and (crew := kit_of(carrier).crew):
+        play.say(f"{crew[0]} takes over.", unit=crew[0])
+
+
+def _doorstep(field: Field, carrier: Unit, figure: geo.Body) -> Pose:
+    """The spot within reach of a hull that is the shortest walk from a figure."""
+    house = field.house
+    spots = field.spots_round(carrier, _WITHIN_REACH * house.mm(house.hull_reach_spaces))
+    if not spots:
+        raise Refusal("no-floor", f"There is no room to stand beside {carrier.name}.")
+    reach = geo.Reach(field.scene, figure, house.mm(DIE_SIDES))
+    return min(spots, key=lambda spot: reach.path_to(spot).length_mm)
+
+
+def walk_in(play: Play, command: Command) -> None:
+    """A walk and then getting in, for a piece that was moved in one go."""
+    state = play.state
+    unit, carrier = parts.character(parts.walker(state, command.unit)), parts.target(state, command)
+    check_room(unit, carrier)
+    turns.check_points(state, turns.price_of(state, "walk", unit) + PRICES["enter"])
+    doorstep = _doorstep(Field(state), carrier, body_of(unit))
+    walking.walk(play, Command(action="walk", unit=unit.name, to=place_of(doorstep)))
+    if unit.alive:
+        enter(play, command)
+
+
+def walk_out(play: Play, command: Command) -> None:
+    """Getting out and then a walk, likewise."""
+    state, field = play.state, Field(play.state)
+    unit = passenger(state, command.unit)
+    turns.check_points(state, PRICES["leave"] + turns.price_of(state, "walk", unit))
+    end = field.footing(parts.destination(field, command.to), placed(unit).z_mm)
+    if end is None:
+        raise Refusal("no-floor", f"{unit.name} can't stand there.")
+    doorstep = _doorstep(field, state.units[unit.inside or ""], replace(body_of(unit), pose=end))
+    leave(play, Command(action="leave", unit=unit.name, to=place_of(doorstep)))
+    walking.walk(play, command)
