@@ -3,11 +3,11 @@
 import { el, fill } from "../shared/dom.js";
 import { teamStyle } from "../shared/teams.js";
 import { die } from "./dice.js";
-import { needsATouch, playSound, speak, wakeAudio } from "./sounds.js";
+import { buzz, needsATouch, playSound, speak, wakeAudio } from "./sounds.js";
 
 const MOST_EVENTS = 2; // after a lost link, older news stays in the log
 const MOST_DICE = 6;
-const DICE_MS = 3000;
+const DICE_MS = 2400;
 const SOUND_GAP_S = 0.35;
 
 export class Announcer {
@@ -38,8 +38,19 @@ export class Announcer {
     const sounds = new Set([rolls.length && "dice", ...calls.map((call) => call.sound)].filter(Boolean));
     [...sounds].forEach((sound, index) => playSound(sound, index * SOUND_GAP_S));
     speak([...new Set([...calls.map((call) => call.words), ...asked])]);
+    if (this.isForMe(before)) buzz();
     if (rolls.length) this.throwDice(rolls);
     if (!this.play.mode.state) this.play.board.showHarm(before.state, game.state);
+  }
+
+  /** Whether the turn, or a question, has just come to this phone's one team. */
+  isForMe(before) {
+    const { myTeams, game } = this.play;
+    const waitsForMe = ({ state, questions }) =>
+      [state.prompt?.teams ?? state.turn.team, ...questions.map(({ teams }) => teams)]
+        .flat()
+        .includes(myTeams[0]);
+    return myTeams.length === 1 && waitsForMe(game) && !waitsForMe(before);
   }
 
   throwDice(rolls) {

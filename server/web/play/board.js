@@ -10,7 +10,7 @@ import { Camerawork } from "./camerawork.js";
 import { neighboursMode } from "./modes/neighbours.js";
 
 import { moveOffer } from "./offers.js";
-import { drawAreas, drawLines, stripes } from "./shading.js";
+import { drawAreas, drawLines, drawPathLabels, stripes } from "./shading.js";
 
 const TOO_CLOSE_TO_CALL_PX = 5;
 const GRAB_PX = 17;
@@ -63,6 +63,7 @@ export class Board {
       isLive && play.game.ghosts.map((ghost) => this.drawBelonging(ghost)),
       play.mode.drawing?.(),
       this.drawCarried(),
+      drawPathLabels(this.shapes),
     );
     if (!this.carried) this.camerawork.follow();
   }
@@ -169,7 +170,8 @@ export class Board {
       const command = offer
         ? { ...offer.command, to: placeAt(this.carried.spot) }
         : { action: "", unit: unit.name };
-      play.looker.ask(command, play.game.version);
+      // A provisional move is read afresh from its start, which a preview from here would belie.
+      play.looker.ask(play.game.provisional.includes(unit.name) ? null : command, play.game.version);
       play.render();
     };
     const cancel = () => {

@@ -13,7 +13,7 @@ export class Camerawork {
     this.play = play;
     this.map = map;
     this.faced = null;
-    this.subject = null;
+    this.followed = null;
     this.wasWhole = false;
   }
 
@@ -54,14 +54,10 @@ export class Camerawork {
   follow() {
     const { play, map } = this;
     const subject = play.mode.subject?.() ?? null;
-    if (
-      play.mode.keepsFraming ||
-      String(subject) === String(this.subject) ||
-      (subject && !play.looker.isFresh)
-    )
-      return;
-    if (!this.subject) this.wasWhole = map.isWhole;
-    this.subject = subject;
+    const followed = subject && play.mode.name;
+    if (play.mode.keepsFraming || followed === this.followed || (subject && !play.looker.isFresh)) return;
+    if (!this.followed) this.wasWhole = map.isWhole;
+    this.followed = followed;
     const spots = (subject ?? [])
       .map((name) => play.state.units[name]?.pose)
       .filter(Boolean)

@@ -4,9 +4,11 @@ import { el } from "../shared/dom.js";
 import { toast } from "../shared/toast.js";
 import { orderMode } from "./modes/order.js";
 
-/** The offer that a drag, or a tap in the shaded reach, stands for. */
+/** A unit's first offer is its ordinary move, or the roll before it: what a drag or a tap in reach means. */
 export function moveOffer(look) {
-  return look?.offers.find((offer) => !offer.refusal && offer.asks[0]?.type === "place");
+  const [first] = look?.offers ?? [];
+  const isMove = first && !first.refusal && (first.asks[0]?.type ?? "place") === "place";
+  return isMove ? first : null;
 }
 
 export function usableFirst(offers) {

@@ -63,13 +63,8 @@ export function armyLists(play, choose) {
     const players = play.view.seats
       .filter((seat) => seat.connected && seat.teams.includes(team))
       .map((seat) => seat.name);
-    const strength = `${army.filter((unit) => unit.alive).length} of ${army.length} left`;
-    const head = el(
-      "h3",
-      { class: "row spread" },
-      teamTag(team, teams),
-      el("small", {}, [...players, strength].join(" · ")),
-    );
+
+    const head = el("h3", { class: "row spread" }, teamTag(team, teams), el("small", {}, players.join(", ")));
     return el("div", { class: "army" }, head, army.map(line));
   });
 }

@@ -4,6 +4,7 @@ import { get } from "../shared/api.js";
 import { el, fill, patch } from "../shared/dom.js";
 import { toastRefusal } from "../shared/toast.js";
 import { Announcer } from "./announcer.js";
+import { keepAwake } from "./awake.js";
 import { Board } from "./board.js";
 import { Dock } from "./dock.js";
 import { idleMode } from "./modes/idle.js";
@@ -71,6 +72,7 @@ export function mountScreen(root, connection) {
     isOpen = false;
     play.enter(idleMode(play));
     board.close();
+    letSleep();
     announcer.close();
     document.removeEventListener("keydown", onKey);
   }
@@ -80,6 +82,7 @@ export function mountScreen(root, connection) {
     render();
   }, toastRefusal);
   document.addEventListener("keydown", onKey);
+  const letSleep = keepAwake();
   fill(root, element);
   return { update, close };
 }

@@ -6,9 +6,9 @@ import { capitalised } from "../shared/teams.js";
 
 // In the order drawn, with the legend's words for a shape that brings none.
 const STYLES = {
-  danger: "Enemies can hit",
   hit: "Can hit",
   reach: "Can move",
+  danger: "Enemies can hit",
   circle: null,
   blame: "In the way",
   blast: "Blast",
@@ -44,31 +44,36 @@ export const drawLines = (shapes) =>
     .filter((shape) => !UNDER_WALLS.includes(shape.style))
     .map(drawShape);
 
+/** A path's length, over its end. */
+export function drawPathLabels(shapes) {
+  const paths = shapes.filter((shape) => shape.style === "path" && shape.label && shape.line_mm.length);
+  return paths.map(({ line_mm: line, label }) => pin(line[line.length - 1], caption(label, -26)));
+}
+
 export function legend(shapes) {
   const areas = inOrder(shapes).filter(
     (shape) => shape.rings_mm?.length && (shape.label || STYLES[shape.style]),
   );
   const named = new Map(areas.map((shape) => [shape.style, capitalised(shape.label || STYLES[shape.style])]));
-  return [...named]
-    .reverse()
-    .map(([style, words]) => el("span", { "data-key": style }, el("i", { class: ["swatch", style] }), words));
+  return [...named].map(([style, words]) =>
+    el("span", { "data-key": style }, el("i", { class: ["swatch", style] }), words),
+  );
 }
 
 function inOrder(shapes) {
   return Object.keys(STYLES).flatMap((style) => shapes.filter((shape) => shape.style === style));
 }
 
-function drawShape({ style, rings_mm = [], line_mm = [], label }) {
+function drawShape({ style, rings_mm = [], line_mm = [] }) {
   const isArea = rings_mm.length > 0;
   if (!isArea && line_mm.length < 2) return null;
   const d = isArea ? ringsPath(rings_mm) : linePath(line_mm);
-  const words = !isArea && label && pin(line_mm[line_mm.length - 1], caption(label, -26));
+
   const kind = ["shape", style, isArea ? "region" : "line"];
   return svg(
     "g",
     { class: kind, "data-key": style },
     svg("path", { class: "glow", d }),
     svg("path", { class: "body", d }),
-    words,
   );
 }

@@ -3,6 +3,7 @@
 import { windowMemory } from "../shared/memory.js";
 
 const VOLUME = 0.18;
+const BUZZ_MS = 120;
 
 // Each note: wave ("noise" is filtered hiss), starting and ending hertz, start and length in seconds.
 const SOUNDS = {
@@ -61,6 +62,10 @@ export function wakeAudio() {
   if (isMuted()) return;
   audio ??= new AudioContext();
   audio.resume();
+}
+
+export function buzz() {
+  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MS);
 }
 
 export function playSound(name, delayS = 0) {

@@ -24,7 +24,6 @@ class Order {
   constructor(play, offer, { team, to }) {
     Object.assign(this, { play, offer, team, before: play.mode, step: 0, hovered: null });
     this.answers = to ? { [offer.asks[0].key]: to } : {};
-    this.keepsFraming = Boolean(offer.command.unit);
   }
 
   get name() {
@@ -55,6 +54,16 @@ class Order {
   get origin() {
     const place = this.command().to ?? this.unit?.pose;
     return place ? spotOf(place) : this.play.state.table.size_mm.map((length) => length / 2);
+  }
+
+  /** A heading's overlay swings about, so the map stays as it is. */
+  get keepsFraming() {
+    return Boolean(this.unit) && this.ask.type === "heading";
+  }
+
+  /** Other units may be anywhere on the table. */
+  subject() {
+    return this.unit && !this.ask.type.startsWith("unit") ? [this.unit.name] : null;
   }
 
   get wantsPointer() {
@@ -174,7 +183,9 @@ class Order {
     if (this.isPointing) return [];
     if (this.ask.choices.length)
       return this.ask.choices.map((choice) => state.units[choice.value]).filter(Boolean);
-    return units.filter((unit) => unit.alive && unit.pose && unit.name !== this.unit?.name);
+    const others = units.filter((unit) => unit.alive && unit.pose && unit.name !== this.unit?.name);
+    const judged = this.ask.type === "target" ? (this.play.look?.overlay.verdicts ?? []) : [];
+    return [...new Set([...judged.map(({ target }) => state.units[target]).filter(Boolean), ...others])];
   }
 
   chosenNames() {
@@ -186,30 +197,29 @@ class Order {
     return type === "units" ? this.chosenNames().length >= (minimum ?? 1) : key in this.answers;
   }
 
+  canHit(name) {
+    return this.play.look?.overlay.verdicts.some((verdict) => verdict.target === name && verdict.can_hit);
+  }
+
   marks({ name }) {
-    const canHit = this.play.look?.overlay.verdicts.some(
-      (verdict) => verdict.target === name && verdict.can_hit,
-    );
-    const isCandidate = this.candidates().some((unit) => unit.name === name);
+    const isCandidate = this.ask.choices.some((choice) => choice.value === name);
     return [
       name === this.unit?.name && "selected",
       this.chosenNames().includes(name) && "aimed-at",
       isCandidate && "candidate",
-      canHit && "can-hit",
+      this.canHit(name) && "can-hit",
     ];
   }
 
   arrowTip() {
-    const degrees =
-      this.shownAnswer ?? this.unit?.pose?.turret_heading_deg ?? this.unit?.pose?.heading_deg ?? 0;
+    const degrees = this.shownAnswer ?? this.ask.default ?? this.unit?.pose?.heading_deg ?? 0;
     return plus(this.origin, rotated([ARROW_PX * this.play.board.map.mmPerPx, 0], degrees));
   }
 
   drawing() {
     const { to } = this.command();
-    const isShot = this.play.look?.overlay.shapes.some((shape) => shape.style === "blast");
-    const isMove =
-      this.unit && !isShot && this.play.look?.overlay.shapes.some((shape) => shape.style === "path");
+
+    const isMove = this.unit && this.play.look?.overlay.shapes.some((shape) => shape.style === "path");
     const preview =
       to &&
       (isMove
@@ -229,14 +239,15 @@ class Order {
       unitChip(unit, play.teams, () => this.pick(unit), {
         "aria-pressed": this.chosenNames().includes(unit.name),
         "data-repeats": true,
+        kind: ask.type === "target" && (this.canHit(unit.name) ? "can-hit" : "cannot-hit"),
       });
     return [
-      panelHead(offer.label, ask.label, () => this.back()),
+      panelHead(offer.label, ask.help || HINTS[ask.type], () => this.back()),
       !this.isPointing && strip("Candidates", this.candidates().map(chip)),
       el(
         "p",
         { class: ["notice verdict", refused ? "bad" : this.isAnswered() && words && "good"], role: "status" },
-        refused?.words || words || ask.help || HINTS[ask.type],
+        refused?.words || words || ask.label,
       ),
       this.confirmButton(isLast, refused),
     ];

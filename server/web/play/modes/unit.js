@@ -6,6 +6,7 @@ import { button, iconButton } from "../../shared/buttons.js";
 import { el } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { capitalised } from "../../shared/teams.js";
+import { toast } from "../../shared/toast.js";
 import { moveOffer, offerButton, takeOffer, usableFirst } from "../offers.js";
 import { doneButton, healthMeter, portrait, strip, unitChip } from "../parts.js";
 import { correctUnit } from "../sheets/corrections.js";
@@ -90,8 +91,9 @@ class UnitMode {
     const isInReach = play.board.shapes.some(
       (shape) => shape.style === "reach" && isInside(spot, shape.rings_mm),
     );
-    if (offer && isInReach) takeOffer(play, offer, { to: placeAt(spot) });
-    else this.back();
+    if (!offer || !isInReach) this.back();
+    else if (offer.asks.length) takeOffer(play, offer, { to: placeAt(spot) });
+    else toast(`Tap “${offer.label}” first.`);
   }
 
   panel() {
@@ -118,7 +120,7 @@ class UnitMode {
     const offers = usableFirst(this.isMine ? (play.look?.offers ?? []) : []);
     const isUnplaced = this.isMine && unit.alive && !unit.pose;
     const buttons = [
-      doneButton(play),
+      play.game.provisional.includes(unit.name) && doneButton(play),
       isUnplaced && button("Put down", () => putDown(play, unit.name), { kind: "primary", icon: "pin" }),
       ...offers.map((offer) =>
         offerButton(play, offer, { kind: offer === moveOffer(play.look) && "primary" }),
@@ -127,7 +129,7 @@ class UnitMode {
     return [words, this.isMine && (buttons.length > 0 || !play.look) && strip("Offers", buttons)];
   }
 
-  /** Who is aboard or carries it, then every target, those that it can hit first. */
+  /** Its carrier, its crew and every target. */
   othersRow() {
     const { play, unit } = this;
     const select = (other) => unitChip(other, play.teams, () => play.enter(unitMode(play, other.name)));
@@ -139,8 +141,8 @@ class UnitMode {
     const verdicts = this.verdicts.filter(({ target }) => play.state.units[target]);
     const groups = [
       ["Inside", play.units.filter((other) => other.name === unit.inside).map(select)],
-      ["Aboard", play.units.filter((other) => other.alive && other.inside === unit.name).map(select)],
       ["Can hit", verdicts.filter((verdict) => verdict.can_hit).map(aimAt)],
+      ["Aboard", play.units.filter((other) => other.alive && other.inside === unit.name).map(select)],
       ["Can't hit", verdicts.filter((verdict) => !verdict.can_hit).map(aimAt)],
     ].filter(([, chips]) => chips.length);
     const row = groups.map(([label, chips]) => [el("span", { class: "strip-label" }, label), chips]);
@@ -166,7 +168,7 @@ class UnitMode {
     const close = iconButton("close", "Close", () => play.enter(idleMode(play)), { kind: "quiet" });
     return [
       el("div", { class: "panel-head" }, unitHeading(play, target), inspect, close),
-      verdict && verdictLine(verdict),
+      verdict && verdictLine(verdict, play.looker.isFresh ? play.look.overlay.words : ""),
       el("div", { class: "row" }, back, attack),
     ];
   }
@@ -180,14 +182,21 @@ function unitHeading(play, unit) {
     ...unit.notes,
     ...counters.map(([key, value]) => `${key} ${shortNumber(value)}`),
   ].filter(Boolean);
-  const title = el("div", { class: "unit-title" }, el("h2", {}, unit.name), healthMeter(unit));
+  const details = el(
+    "p",
+    { class: "facts" },
+    healthMeter(unit),
+    el("span", {}, facts.join(" · ") || unit.kind),
+  );
   return [
     portrait(unit, play.teams),
-    el("div", { class: "grow" }, title, el("p", { class: "facts" }, facts.join(" · ") || unit.kind)),
+    el("div", { class: "grow" }, el("h2", { class: "unit-name" }, unit.name), details),
   ];
 }
 
-function verdictLine({ can_hit: canHit, words, close }) {
+/** The overlay's words may repeat the verdict's and go on, to say who is in the blast. */
+function verdictLine({ can_hit: canHit, words: brief, close }, fuller) {
+  const words = fuller.toLowerCase().includes(brief.toLowerCase()) ? fuller : brief;
   const tag = close && !/close/i.test(words) && el("strong", {}, " Close call!");
   return el(
     "p",
