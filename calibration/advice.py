@@ -17,7 +17,7 @@ MEASURE = "measure straight down from the lens to the table, and check the unit"
 def about_camera(camera: Camera, told_height_mm: float) -> tuple[str, ...]:
     """Raises where no lens could give this picture from that height."""
     view_deg = 2 * np.degrees(np.arctan(np.hypot(*camera.size_px) / 2 / camera.focal_px))
-    height_mm, told = camera.position_mm[2], f"camera height of {told_height_mm:g} mm"
+    height_mm, told = camera.position_mm[2], f"camera height of {told_height_mm:.0f} mm"
     if view_deg > WIDEST_VIEW_DEG:
         raise CalibrationError(f"No lens sees this many studs from a {told}: {MEASURE}.")
     notes = []

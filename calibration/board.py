@@ -28,7 +28,7 @@ def find_board(relief: Image, colour: Image, grid: Grid) -> shapely.Polygon | No
     known = np.pad(grid.studded, MARGIN_BLOCKS)
     count = (known.shape[1] * BLOCK, known.shape[0] * BLOCK)
     project = grid.lattice.pixel_from_stud
-    looks = cells.looks_of(cells.flatten(relief, project, first, count, cells.SAMPLES))
+    looks = cells.looks_over(relief, project, first, count)
     expected = cells.spread(cells.pooled(looks, BLOCK), known, 1.0).repeat(BLOCK, 0).repeat(BLOCK, 1)
     pixels = project(cells.square_of(np.arange(count[0]), np.arange(count[1])) + first)
     visible = ((pixels >= 0) & (pixels < grid.lattice.size_px)).all(-1)

@@ -20,6 +20,7 @@ Projection = Callable[[Floats], Floats]  # (..., 2) studs to (..., 2) pixels
 
 WORKING_PITCH_PX = 15.0  # finer pictures are shrunk to this
 SAMPLES = 12  # across a cell
+STRIP = 32  # rows of cells
 SHIFTS = 16  # tried across a cell
 WAVES = np.array([(x, y) for y in range(4) for x in range(-3, 4) if (y, x) > (0, 0) and x * x + y * y <= 13])
 
@@ -69,6 +70,15 @@ def looks_of(flat: Image, samples: int = SAMPLES) -> Looks:
     spots = square_of((np.arange(samples) + 0.5) / samples - 0.5).reshape(-1, 2)
     basis = (waves_at(-spots) / np.float32(samples**2)).view(np.float32)
     return np.asarray(cells @ basis).view(np.complex64).reshape(rows, columns, -1)
+
+
+def looks_over(relief: Image, project: Projection, first: Floats, count: tuple[int, int]) -> Looks:
+    """The looks of the cells that `flatten` would give, a strip at a time to spare memory."""
+    strips = []
+    for row in range(0, count[1], STRIP):
+        strip = (count[0], min(STRIP, count[1] - row))
+        strips.append(looks_of(flatten(relief, project, np.add(first, (0, row)), strip, SAMPLES)))
+    return np.concatenate(strips)
 
 
 def unit(looks: Looks) -> Looks:

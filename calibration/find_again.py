@@ -17,7 +17,8 @@ from calibration.studs import calibrate_from_studs
 
 MAP_MM = 4.0  # a pixel of the maps that are compared
 LEVELS_MM = np.array([0, 2, 3, 4, 5, 6, 7]) * BRICK_MM
-LEAST_AGREEMENT, CLEARLY_MORE = 0.15, 1.5
+EMPTY = 0.002  # a board with less scenery than this share is the same either way round
+LEAST_AGREEMENT, CLEARLY_MORE = 0.1, 1.5
 
 
 def find_again(
@@ -49,15 +50,29 @@ def _by_board(saved: Calibration, before: Image, now: Image, height_mm: float | 
     old, new = _colours(before, saved), _colours(now, fresh)
     were = [_scenery(old, saved.camera, saved.size_mm, z_mm) for z_mm in LEVELS_MM]
     placings = list(_placings(fresh, saved.size_mm))
-    scores = []
-    for placing in placings:
-        are = [_scenery(new, placing.camera, saved.size_mm, z_mm) for z_mm in LEVELS_MM]
-        scores.append(_agreement(were, are))
-    best = placings[int(np.argmax(scores))]
-    rivals = [score for score, other in zip(scores, placings, strict=True) if other is not best]
-    if max(scores) < max(LEAST_AGREEMENT, CLEARLY_MORE * max(rivals)):
-        return None
-    return replace(with_camera(saved, best.camera), error_mm=fresh.error_mm, advice=fresh.advice)
+    if _busy(were[0]).mean() < EMPTY and sorted(fresh.size_mm) == sorted(saved.size_mm):
+        fitting = [placing for placing in placings if placing.size_mm == saved.size_mm]
+        return _as_saved(saved, min(fitting, key=lambda placing: _apart(saved.camera, placing.camera)))
+
+    def score(placing: Calibration) -> float:
+        return _agreement(were, [_scenery(new, placing.camera, saved.size_mm, z_mm) for z_mm in LEVELS_MM])
+
+    scores = {placing: score(placing) for placing in placings}
+    scores |= {near: score(near) for near in _neighbours(max(scores, key=scores.__getitem__), fresh, saved)}
+    best = max(scores, key=scores.__getitem__)
+    rivals = [scores[other] for other in scores if _apart(other.camera, best.camera) > 1]
+    sure = scores[best] > max(LEAST_AGREEMENT, CLEARLY_MORE * max(rivals))
+    return _as_saved(saved, best) if sure else None
+
+
+def _as_saved(saved: Calibration, fresh: Calibration) -> Calibration:
+    return replace(with_camera(saved, fresh.camera), error_mm=fresh.error_mm, advice=fresh.advice)
+
+
+def _apart(one: Camera, other: Camera) -> float:
+    """In mm, about: how far the picture's contents move between two cameras."""
+    turn = np.linalg.norm(one.camera_from_table - other.camera_from_table)
+    return float(np.linalg.norm(one.position_mm - other.position_mm) + turn * one.position_mm[2])
 
 
 def _placings(fresh: Calibration, size_mm: tuple[float, float]) -> Iterator[Calibration]:
@@ -68,6 +83,14 @@ def _placings(fresh: Calibration, size_mm: tuple[float, float]) -> Iterator[Cali
         spare_x, spare_y = np.round(np.subtract(size_mm, turned.size_mm)).tolist()
         for shift in product({0.0, spare_x}, {0.0, spare_y}):
             yield reframe(turned, 0, shift)
+
+
+def _neighbours(placing: Calibration, fresh: Calibration, saved: Calibration) -> Iterator[Calibration]:
+    """Along a side whose length has changed, both ends may be cut off, so the studs nearby are tried too."""
+    steps = [[0.0] if side in fresh.size_mm else np.arange(-2, 3) * STUD_MM for side in saved.size_mm]
+    for x, y in product(*steps):
+        if x or y:
+            yield reframe(placing, 0, (x, y))
 
 
 def _colours(image: Image, calibration: Calibration) -> Image:
@@ -92,14 +115,17 @@ def _scenery(colours: Image, camera: Camera, size_mm: tuple[float, float], z_mm:
 
 
 def _agreement(were: list[Image], are: list[Image]) -> float:
-    """The share of the scenery that looks the same in both pictures, each part at its own best height."""
-    matched, busy = [], []
+    """About the share of the scenery that looks the same in both pictures, each part at its own best height."""
+    matched = []
     for old, new in zip(were, are, strict=True):
         both, first, second = (_around(a * b) for a, b in ((old, new), (old, old), (new, new)))
         alike = both / (np.sqrt(first * second) + 1e-4)
         matched.append(np.clip((alike - 0.6) / 0.3, 0, 1))
-        busy.append((first + second) / 2 > 1e-3)
-    return float(np.max(matched, 0).sum() / max(np.sum(busy[0]), 100))
+    return float(np.max(matched, 0).sum() / max(np.sum(_busy(were[0]) | _busy(are[0])), 100))
+
+
+def _busy(scenery: Image) -> cells.Mask:
+    return _around(scenery**2) > 1e-3
 
 
 def _around(products: Image) -> Floats:

@@ -15,7 +15,7 @@ from calibration.solve import solve
 
 HEIGHT_MM = (100.0, 5000.0)
 LOOSENESS = 2.0  # how far a plate may be out of line, in standard errors of one point
-TELLING_TILT_DEG = 8.0  # with less, perspective says nothing of the height
+TELLING_TILT_DEG = 8.0  # with less, perspective says little of the height
 TAPE_DOUBT = 0.01  # of a height measured with a tape
 CENTRE_DOUBT = 0.003  # of the picture's diagonal: how far a lens sits from the sensor's middle
 
@@ -47,7 +47,7 @@ def fit_trusting(evidence: Evidence, height_mm: float, slack_mm: float) -> Camer
     for height_doubt, centre_doubt in ((TAPE_DOUBT, CENTRE_DOUBT), (1.0, CENTRE_DOUBT), (1.0, 0.05)):
         cameras.append(fit_camera(evidence, height_mm, height_doubt, centre_doubt))
         errors.append(np.percentile(misses_mm(cameras[-1], evidence.points_mm, evidence.pixels), 75))
-        if errors[-1] < slack_mm or tilt_deg(cameras[0]) < TELLING_TILT_DEG:
+        if errors[-1] < slack_mm * (1 if tilt_deg(cameras[0]) > TELLING_TILT_DEG else 4):
             break
     return cameras[int(np.argmax(np.array(errors) < np.hypot(np.nanmin(errors), slack_mm)))]
 
@@ -55,7 +55,7 @@ def fit_trusting(evidence: Evidence, height_mm: float, slack_mm: float) -> Camer
 def fit_camera(evidence: Evidence, height_mm: float, height_doubt: float, centre_doubt: float) -> Camera:
     """Seen from straight above, only the height fixes the focal length."""
     size_px, points_mm, pixels = evidence.size_px, evidence.points_mm, evidence.pixels
-    start = _first_guess(size_px, points_mm, pixels, height_mm)
+    start = _first_guess(evidence, height_mm, TAPE_DOUBT / height_doubt)
     diagonal = float(np.hypot(*size_px))
     target = points_mm.mean(0)
     seen_at = start.camera_from_table @ (target - start.position_mm)
@@ -77,7 +77,7 @@ def fit_camera(evidence: Evidence, height_mm: float, height_doubt: float, centre
 
     def doubts(terms: Floats) -> Floats:
         height = np.log(abs(camera_of(terms).position_mm[2]) / height_mm)
-        lens = terms[7:] / (evidence.bend_doubt, evidence.bend_doubt / 5, centre_doubt, centre_doubt)
+        lens = terms[7:] / (evidence.bend_doubt, evidence.bend_doubt / 2, centre_doubt, centre_doubt)
         return np.r_[height / height_doubt, lens]
 
     return camera_of(solve(misses, doubts, np.zeros(11), np.full(11, 0.1)))
@@ -92,8 +92,9 @@ def _loosened(misses: Floats, plates: NDArray[np.intp]) -> Floats:
     return np.asarray(misses - (forgiven * totals / counts)[plates])
 
 
-def _first_guess(size_px: tuple[int, int], points_mm: Floats, pixels: Floats, height_mm: float) -> Camera:
+def _first_guess(evidence: Evidence, height_mm: float, trust: float) -> Camera:
     """The best of a range of focal lengths, each posed from the homography."""
+    size_px, points_mm, pixels = evidence.size_px, evidence.points_mm, evidence.pixels
     centre = (np.array(size_px) - 1) / 2
     target = points_mm.mean(0)
     homography = cv2.findHomography((points_mm - target)[:, :2], pixels - centre)[0]
@@ -104,7 +105,7 @@ def _first_guess(size_px: tuple[int, int], points_mm: Floats, pixels: Floats, he
         axes = left @ right
         rotation = np.column_stack([axes, np.cross(*axes.T)])
         position = target - rotation.T @ ahead / scales.mean()
-        doubt = abs(np.log(abs(position[2]) / height_mm)) + np.log(scales[0] / scales[1])
+        doubt = trust * abs(np.log(abs(position[2]) / height_mm)) + np.log(scales[0] / scales[1])
         guesses.append((doubt, Camera(size_px, focal, (centre[0], centre[1]), (0, 0), rotation, position)))
     return min(guesses, key=lambda guess: guess[0])[1]
 

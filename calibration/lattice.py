@@ -17,6 +17,7 @@ from calibration.stud_look import stud_tops
 BLOCK = 4  # studs along the side of a block, which is measured as one
 MOST_BLOCKS = 130  # from the seed, each way
 MOST_ROUNDS = 16
+HOPELESS_PX = 4.8  # so fine a grid is followed only far enough to say how fine it is
 ALIKE = 0.6
 REPEATS = 0.38  # noise alone gives 1 / BLOCK
 NEAR_STUDS = 0.17
@@ -99,7 +100,7 @@ def _grown(relief: Image, seed: Seed) -> Grid | None:
         blocks = (np.argwhere(near)[:, ::-1] + first)[usable][misses < NEAR_STUDS]
         if len(blocks) < 3:
             return None
-        if number > 2 and len(blocks) <= best * 1.01:
+        if number > 2 and (len(blocks) <= best * 1.01 or seed.pitch_px < HOPELESS_PX):
             break
         best = max(best, len(blocks))
     return _survey(relief, lattice, blocks, 0)[0]
@@ -135,11 +136,10 @@ def _survey(relief: Image, lattice: Lattice, blocks: Image, reach: int) -> tuple
     first = np.maximum(blocks.min(0) - reach, -MOST_BLOCKS)
     across, down = np.minimum(blocks.max(0) + reach, MOST_BLOCKS) - first + 1
     count = (across * BLOCK, down * BLOCK)
-    flat = cells.flatten(relief, lattice.pixel_from_stud, first * BLOCK, count, cells.SAMPLES)
     studded = np.zeros((down, across), bool)
     studded[tuple((blocks - first).T[::-1])] = True
     centres = (cells.square_of(np.arange(across), np.arange(down)) + first) * BLOCK + (BLOCK - 1) / 2
-    looks = cells.looks_of(flat)
+    looks = cells.looks_over(relief, lattice.pixel_from_stud, first * BLOCK, count)
     repeats = cells.repetition(looks, BLOCK) > REPEATS
     return Grid(lattice, centres, cells.pooled(looks, BLOCK), repeats, studded), first
 

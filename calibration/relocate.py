@@ -80,14 +80,11 @@ def _stud_tops(relief: Image, camera: Camera, size_mm: tuple[float, float]) -> t
     camera = fit.resized(camera, (relief.shape[1], relief.shape[0]))
 
     def top_mm(studs: Floats) -> Floats:
-        return fit.on_level((studs + 0.5) * STUD_MM, stud_look.HEIGHT_MM)
+        return fit.on_level((studs + 0.5) * STUD_MM, stud_look.SEEN_AT_MM)
 
     across, down = (max(1, int(side / STUD_MM / BLOCK)) for side in size_mm)
     count = (across * BLOCK, down * BLOCK)
-    flat = cells.flatten(
-        relief, lambda at: camera.pixel_from_table(top_mm(at)), np.zeros(2), count, cells.SAMPLES
-    )
-    looks = cells.looks_of(flat)
+    looks = cells.looks_over(relief, lambda at: camera.pixel_from_table(top_mm(at)), np.zeros(2), count)
     shifts = stud_look.stud_tops(cells.pooled(looks, BLOCK).reshape(across * down, -1))
     repeats = cells.repetition(looks, BLOCK).ravel() > 0.35
     middles = cells.square_of(np.arange(across), np.arange(down)).reshape(-1, 2) * BLOCK + BLOCK // 2

@@ -16,7 +16,8 @@ from calibration import cells
 from calibration.camera import STUD_MM, Floats, Image
 from calibration.cells import Looks
 
-RADIUS_MM, HEIGHT_MM = 2.4, 1.7
+RADIUS_MM = 2.4
+SEEN_AT_MM = 1.3  # a stud is 1.7 mm tall, but blur mixes its top with the side that shows
 DRAWINGS, SAMPLES = 600, 24
 NOISE = 0.003  # the share of a look's energy, per wave, that no drawing need explain
 
@@ -49,7 +50,7 @@ def drawn_studs() -> Looks:
 def blurred_looks(drawings: Floats, rng: np.random.Generator) -> Looks:
     """The looks of (n, SAMPLES, SAMPLES) drawings, each through a different lens."""
     looks = cells.looks_of(drawings.reshape(-1, SAMPLES).astype(np.float32), SAMPLES)[:, 0]
-    blur_studs = rng.uniform(0.02, 0.13, (len(looks), 1))
+    blur_studs = rng.uniform(0.02, 0.11, (len(looks), 1))
     return cells.unit(looks * np.exp(-2 * (np.pi * blur_studs) ** 2 * (cells.WAVES**2).sum(1)))
 
 
@@ -63,7 +64,7 @@ def _draw_studs(rng: np.random.Generator) -> Floats:
         return under + (shade - under) * np.clip(0.5 - outside_mm * SAMPLES / STUD_MM, 0, 1)
 
     spots = cells.square_of(((np.arange(SAMPLES) + 0.5) / SAMPLES - 0.5) * STUD_MM) @ np.array([1, 1j])
-    bold = between(0, 1) ** 0.5  # with the lamp beside the lens, there is little but a thin ring
+    bold = between(0, 1) ** 0.2  # with the lamp beside the lens, there is little but a thin ring
     foot = np.exp(2j * np.pi * between(0, 1)) * between(0, 1.4) * bold
     away = np.exp(2j * np.pi * between(0, 1))
     lit = np.maximum(-(spots / np.abs(spots) * away.conj()).real, 0)
@@ -73,8 +74,8 @@ def _draw_studs(rng: np.random.Generator) -> Floats:
     picture = painted(np.ones(1), beyond_shadow, 1 - between(0, 0.6) * bold)
     picture *= 1 - between(0, 0.35) * bold * np.exp(-np.maximum(beyond_side, 0) / 0.7)
     picture = painted(picture, beyond_side, between(0.25, 0.7) + between(0, 0.7) * lit)
-    picture = painted(picture, np.abs(spots) - (RADIUS_MM - 0.1), 1.02 + between(-0.7, 0.8) ** 5)
-    rim = np.exp(-(((np.abs(spots) - (RADIUS_MM - 0.1)) / 0.2) ** 2))
+    picture = painted(picture, np.abs(spots) - RADIUS_MM, 1.02 + between(-0.6, 0.7) ** 5)
+    rim = np.exp(-(((np.abs(spots) - RADIUS_MM) / 0.2) ** 2))
     glint = between(0, 1) ** 3 * lit**2 + between(0, 1) ** 12  # on a dark plate the whole rim may shine
     return np.asarray(picture + rim * (glint - between(0, 0.3)))
 

@@ -22,8 +22,8 @@ LEAST_BLOCKS, LEAST_SIDE_STUDS, LEAST_STUDS = 5, 8, 120
 SHADING_MM = 0.5  # an allowance for the light's pull on all the studs at once, which no fit can show
 WORST_MM = 2.0
 NO_STUDS = (
-    "No baseplate's studs show in the picture: aim the camera straight down at the baseplates, in focus and "
-    "in good light, or give a bare table's four corners and size."
+    "No baseplate's studs show in the picture: aim the camera down at the baseplates, near enough, in focus "
+    "and in good light, or give a bare table's four corners and size."
 )
 
 
@@ -43,11 +43,11 @@ def calibrate_from_studs(image: Image, camera_height_mm: float) -> Calibration:
     fit.check_height(camera_height_mm)
     plates = _find_baseplates(cells.shrunk(image, np.sqrt(MOST_PIXELS / max(1, image[..., 0].size))))
     origin = np.array(plates.board.bounds[:2])
-    points = fit.on_level((plates.studs - origin) * STUD_MM, stud_look.HEIGHT_MM)
+    points = fit.on_level((plates.studs - origin) * STUD_MM, stud_look.SEEN_AT_MM)
     squares = np.unique((plates.studs - origin) // 16, axis=0, return_inverse=True)[1].ravel()
     size_px = plates.grid.lattice.size_px
     evidence = fit.Evidence(size_px, points, plates.pixels, 0.025 * plates.pitch_px, 0.15, squares)
-    camera = fit.fit_trusting(evidence, camera_height_mm, slack_mm=0.4)
+    camera = fit.fit_trusting(evidence, camera_height_mm, slack_mm=0.3)
     miss_mm = float(np.percentile(fit.misses_mm(camera, points, plates.pixels), 75))
     back = camera.position_mm - points.mean(0)
     slant_deg = np.degrees(np.arctan2(np.hypot(*back[:2]), back[2]))
