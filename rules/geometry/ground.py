@@ -105,7 +105,7 @@ class Ground:
         return None
 
     def last_obstacle(self, spot: Point2) -> Solid | None:
-        """What cuts a spot off: the last thing before it that stops the mover, as near its level as can be."""
+        """What cuts a spot off: the last thing before it that stops the mover, on its own level if any."""
         stops = [
             (edge, state)
             for edge, _ in reversed(self._crossed(self.origin, complex(*spot)))

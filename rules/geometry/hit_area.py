@@ -22,8 +22,10 @@ from rules.geometry.shapes import (
     around,
     common,
     edges_of,
+    is_speck,
     mended,
     united,
+    without_specks,
 )
 from rules.geometry.shots import Gun, field_of_fire, is_too_high
 from rules.geometry.sight import is_thin
@@ -38,12 +40,22 @@ def hit_area(scene: Scene, gun: Gun) -> BaseGeometry:
 
 def danger_area(scene: Scene, guns: Iterable[Gun], within: BaseGeometry | None = None) -> BaseGeometry:
     """Everywhere that any of the guns could hit a figure."""
-    return united(area for gun in guns for area in hit_floors(scene, gun, within).values())
+    areas: list[BaseGeometry] = []
+    doubtful = scene.scenery.board if within is None else within
+    middle = doubtful.centroid
+    # The guns that cover most go first, and leave the others less to work out.
+    for gun in sorted(guns, key=lambda gun: gun.body.outline.distance(middle) - gun.range_mm):
+        if not doubtful.is_empty and (found := hit_floors(scene, gun, doubtful)):
+            areas.append(united(found.values()))
+            doubtful = without_specks(doubtful.difference(areas[-1]))
+    return united(areas)
 
 
 def hit_floors(scene: Scene, gun: Gun, within: BaseGeometry | None = None) -> dict[float, BaseGeometry]:
     """The hit area on each floor, by the floor's height."""
     shooter = scene.settle(gun.body)
+    if within is not None and not shooter.outline.dwithin(within, gun.range_mm):
+        return {}
     field = around(shooter.outline, gun.range_mm)
     if cone := field_of_fire(scene, gun):
         field = common(field, around(cone, scene.rulings.figure_radius_mm))
@@ -57,10 +69,11 @@ def hit_floors(scene: Scene, gun: Gun, within: BaseGeometry | None = None) -> di
         rise_mm = scene.rise_mm(z_mm, shooter.pose.z_mm)
         if rise_mm >= gun.range_mm or is_too_high(scene, gun, z_mm) or not floor.intersects(field):
             continue
-        in_range = field
-        if rise_mm:
-            in_range = common(field, around(shooter.outline, math.sqrt(gun.range_mm**2 - rise_mm**2)))
-        areas[z_mm] = view.seen_part(common(in_range, floor), z_mm)
+        in_range = common(field, floor)
+        if rise_mm and not is_speck(in_range):
+            in_range = common(in_range, around(shooter.outline, math.sqrt(gun.range_mm**2 - rise_mm**2)))
+        if not is_speck(in_range):
+            areas[z_mm] = view.seen_part(in_range, z_mm)
     return areas
 
 

@@ -119,7 +119,9 @@ class Search:
         self._to_go_mm = np.zeros(len(self._points))
         if goals:
             self._to_go_mm = np.abs(self._points - self._points[: len(goals), None]).min(axis=0)
-        self._best_mm = np.full((len(self._points), bends.ground.moves.shape[1]), math.inf)
+        ground = bends.ground
+        cells = [*(goal.cell for goal in goals), *ground.plan.cell_of[bends.usable]]
+        self._best_mm = np.where(ground.reached[cells], math.inf, -math.inf)  # (targets, states)
         self._is_left = np.zeros(self._best_mm.shape, dtype=bool)
         self._queue: list[tuple[float, int, int, int, float, Stop]] = []
         self._tickets = itertools.count()
@@ -161,13 +163,13 @@ class Search:
         away_mm = np.abs(offsets)
         walked_mm = stop.walked_mm + away_mm
         is_onward = stop.onward.holds(np.angle(offsets)) | (away_mm < _NEAR_MM)
-        targets = np.flatnonzero(is_onward & (walked_mm + self._to_go_mm <= self._limit_mm))
+        is_same_corner = away_mm < _SAME_CORNER_MM
+        may_gain = (walked_mm < self._best_mm.max(axis=1)) | (is_same_corner & (away_mm > 0))
+        targets = np.flatnonzero(is_onward & may_gain & (walked_mm + self._to_go_mm <= self._limit_mm))
         if not len(targets):
             return
         states = self._bends.ground.arrivals(stop.at, stop.state, offsets[targets])
-        is_better = (walked_mm[targets] < self._best_mm[targets, states]) | (
-            away_mm[targets] < _SAME_CORNER_MM
-        )
+        is_better = (walked_mm[targets] < self._best_mm[targets, states]) | is_same_corner[targets]
         is_better &= states != BLOCKED
         for target, state in zip(targets[is_better].tolist(), states[is_better].tolist(), strict=True):
             length_mm = float(walked_mm[target])

@@ -18,7 +18,7 @@ class Shadows:
     """
 
     def __init__(self, solids: Sequence[Solid], eye: Point3, far_mm: float) -> None:
-        self._solids = [solid for solid in solids if solid.core_edges]
+        self._solids = [solid for solid in solids if not solid.core.is_empty]
         self._eye, self._eye_mm = np.array(eye[:2]), eye[2]
         self._cores = np.array([solid.core for solid in self._solids], dtype=object)
         self._nearest_mm = shapely.distance(self._cores, shapely.points(self._eye))

@@ -111,19 +111,24 @@ def rings(shape: BaseGeometry) -> tuple[tuple[Point2, ...], ...]:
     """A shape as rings to fill even-odd, without specks, hairlines or needless corners."""
     if isinstance(shape, shapely.LineString):
         shape = shape.buffer(1.0, cap_style="flat")
-    shape = shape.simplify(ASIDE_MM)
+    shape = shape.simplify(ASIDE_MM, preserve_topology=False)
     for by_mm in (_DRAWN_WITHIN_MM, -2 * _DRAWN_WITHIN_MM, _DRAWN_WITHIN_MM):  # closes slits, then cuts hairs
         shape = shape.buffer(by_mm, join_style="mitre")
     drawn = []
-    for polygon in polygons(shape.simplify(_DRAWN_WITHIN_MM)):
-        if _is_speck(polygon.exterior):
+    for polygon in polygons(shape.simplify(_DRAWN_WITHIN_MM, preserve_topology=False)):
+        if is_speck(polygon):
             continue
         for ring in (polygon.exterior, *polygon.interiors):
-            if not _is_speck(ring):
+            if not is_speck(shapely.polygons(ring)):
                 corners = shapely.get_coordinates(ring)[:-1].round(2).tolist()
                 drawn.append(tuple((x, y) for x, y in corners))
     return tuple(drawn)
 
 
-def _is_speck(ring: shapely.LinearRing) -> bool:
-    return Polygon(ring).area < max(_SPECK_MM2, ring.length * _DRAWN_WITHIN_MM)
+def is_speck(shape: BaseGeometry) -> bool:
+    """Whether a shape is too small or thin to be seen."""
+    return shape.area < max(_SPECK_MM2, shape.length * _DRAWN_WITHIN_MM)
+
+
+def without_specks(shape: BaseGeometry) -> BaseGeometry:
+    return shapely.MultiPolygon([polygon for polygon in polygons(shape) if not is_speck(polygon)])

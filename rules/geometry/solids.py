@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
-import numpy as np
+import shapely
 from shapely import LinearRing, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.rulings import Rulings
-from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point3, edges_of, mended, united
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point3, mended, polygons, united
 from rules.table import Ring, Wall
 
 Kind = Literal["wall", "door", "hull", "water", "edge", "gap", "drop"]
@@ -41,9 +42,12 @@ class Solid:
     @cached_property
     def core_edges(self) -> list[list[float]]:
         """The start's x and y, then the end's, for each edge of the core."""
-        starts, ends, _ = edges_of([self.core])
-        edges: list[list[float]] = np.hstack([starts, ends]).tolist()
-        return edges
+        outlines = [
+            shapely.get_coordinates(ring).tolist()
+            for part in polygons(self.core)
+            for ring in (part.exterior, *part.interiors)
+        ]
+        return [start + end for corners in outlines for start, end in pairwise(corners)]
 
     @cached_property
     def thickness_mm(self) -> float:
