@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from rules import geometry as geo
-from rules.brick_war import harm, parts, routes, turns, walking
-from rules.brick_war.field import Field, body_of, gun_heading_deg, turn_deg
+from rules.brick_war import harm, parts, routes, tracks, turns, walking
+from rules.brick_war.field import Field, gun_heading_deg, turn_deg
 from rules.brick_war.house import house_of
 from rules.brick_war.ledger import Doubt, ledger_of, record
 from rules.brick_war.numbers import RUN_OVER_DAMAGE
 from rules.brick_war.units import driver_of, kind_of, kit_of, move_to, placed
-from rules.geometry.shapes import bearing_deg
 from rules.play import Command, Play, Refusal
 from rules.ruleset import KNOCK_DEG
 from rules.state import State, Unit
@@ -54,35 +50,11 @@ def drive(play: Play, command: Command) -> None:
     if field.house.vehicles_roll:
         face = walking.roll_for(play, unit.name)
         routes.route_to(field, unit, place, min(face, spaces)).insist(play)
-    under, doubtful = run_overs(field, unit, route.path)
+    under, doubtful = tracks.run_overs(field, unit, route.path)
     walking.arrive(play, field, unit, route, "drives")
     _stop_at(play, unit, route.end, place)
     _run_over(play, unit, under)
     record(play.state, doubts=tuple(Doubt(vehicle=unit.name, figure=name) for name in doubtful))
-
-
-def run_overs(field: Field, unit: Unit, path: geo.Path) -> tuple[list[str], list[str]]:
-    """Who is plainly under a vehicle on its way, and who is so near its edge that the player must say."""
-    house, body = field.house, body_of(unit)
-    if len(path.line_mm) < 2:
-        return [], []
-    figures = [
-        figure
-        for figure in field.figures()
-        if house.run_over_friends or field.state.units[figure.name].team != unit.team
-        if not _is_left_behind(body, path, figure, house.run_over_doubt_mm)
-    ]
-    under = geo.swept(field.scene, body, path, figures, -house.run_over_doubt_mm)
-    near = geo.swept(field.scene, body, path, figures, house.run_over_doubt_mm)
-    return under, [name for name in near if name not in under]
-
-
-def _is_left_behind(vehicle: geo.Body, path: geo.Path, figure: geo.Body, margin_mm: float) -> bool:
-    """Whether only the tail would catch a figure, as the hull turns on the spot to set off."""
-    start, bend = path.line_mm[:2]
-    setting_off = replace(vehicle, pose=routes.turned(vehicle.pose, bearing_deg(start, bend)))
-    is_behind = turn_deg(setting_off.pose.heading_deg, bearing_deg(start, figure.pose.spot)) >= 90
-    return is_behind and setting_off.outline.distance(figure.outline) <= margin_mm
 
 
 def _run_over(play: Play, unit: Unit, names: list[str]) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from shapely.geometry.base import BaseGeometry
 
 from rules import geometry as geo
-from rules.brick_war import driving, gear, parts, routes, shooting, walking, words
+from rules.brick_war import driving, gear, parts, routes, shooting, tracks, walking, words
 from rules.brick_war.field import Field, body_of
 from rules.brick_war.numbers import JUMP_SPACES, PRICES, SQUAD_SPACES
 from rules.brick_war.offers import refusal_now
@@ -216,7 +216,7 @@ def _route_words(field: Field, unit: Unit, route: Route) -> Iterator[str]:
     if routes.is_deadly(field, path):
         yield f"That fall would kill {unit.name}!"
     if is_machine(unit):
-        under, doubtful = driving.run_overs(field, unit, path)
+        under, doubtful = tracks.run_overs(field, unit, path)
         if under:
             yield f"Runs over {words.listed(under)}."
         if doubtful:

@@ -49,6 +49,9 @@ def is_used_up(state: State) -> bool:
 
 
 def end_turn(play: Play) -> None:
+    # Should a correction reopen a game that ends here, this turn is still over.
+    play.state.turn.points = 0
+    record(play.state, rolled={})
     victory.judge(play)
     if play.state.winners is None:
         play.state.turn.number += 1

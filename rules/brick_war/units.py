@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from rules.brick_war.about import TRAITS
 from rules.brick_war.numbers import (
     ARMOUR_HEALTH,
     CREATURE_HULL_STUDS,
@@ -118,6 +119,7 @@ def move_to(state: State, unit: Unit, pose: Pose) -> None:
 
 def muster(entry: Entry) -> Unit:
     name = str(entry.traits.get("kind", "minifig"))
+    _check_gear(entry, name)
     unit = Unit(name=entry.name, team=entry.team, kind=name, icon=KINDS[name].icon)
     unit.health = unit.max_health = KINDS[name].health
     if is_character(unit):
@@ -127,6 +129,16 @@ def muster(entry: Entry) -> Unit:
     if entry.traits.get("vip"):
         refit(unit, vip=True)
     return unit
+
+
+def _check_gear(entry: Entry, kind: str) -> None:
+    for ask in TRAITS:
+        is_given = entry.traits.get(ask.key, ask.default) != ask.default
+        if is_given and kind not in ask.only_if.get("kind", (kind,)):
+            words = (
+                f'{entry.name} is a {KINDS[kind].label.lower()}, which can\'t have "{ask.key}". Take it out.'
+            )
+            raise Refusal("wrong-gear", words)
 
 
 def _dress(unit: Unit, entry: Entry) -> None:
