@@ -1,0 +1,133 @@
+import json
+import socket
+import subprocess
+import sys
+
+import cv2
+import pytest
+
+from server.cli import main
+from tests.rendered import TABLES, rendered
+
+MEADOW = TABLES / "meadow"
+TOLD = ["--roster", MEADOW / "roster.toml", "--camera-height", "84cm"]
+DUEL = """
+[[unit]]
+name = "Zoë"
+team = "red"
+weapon = "medium"
+[[unit]]
+name = "Rowsdower"
+team = "blue"
+"""
+
+
+@pytest.fixture
+def run(monkeypatch, capfd):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["studsight", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code or 0, *capfd.readouterr()
+
+    return run
+
+
+def test_scan_prints_json_that_check_reads_and_draws_an_overlay(run, tmp_path):
+    overlay = tmp_path / "vue d'été.PNG"
+    status, out, _ = run("scan", MEADOW / "photo.jpg", *TOLD, "--json", "--overlay", overlay)
+    scan, truth = json.loads(out), {unit["name"]: unit for unit in rendered("meadow").truth["units"]}
+    assert (status, scan["format"], scan["table"]["size_mm"]) == (0, 1, [1024, 512])
+    assert {unit["name"] for unit in scan["units"]} == set(truth)
+    for unit in scan["units"]:
+        assert (unit["x_mm"], unit["y_mm"]) == pytest.approx(
+            [truth[unit["name"]][k] for k in ("x_mm", "y_mm")], abs=2
+        )
+    assert overlay.read_bytes().startswith(b"\x89PNG")
+    (tmp_path / "scan.json").write_text(out, encoding="utf-16")  # as PowerShell's > writes it
+    _, out, _ = run("check", tmp_path / "scan.json", *TOLD[:2], "figure-3", "figure-2", "--json")
+    assert json.loads(out)["distance_spaces"] == pytest.approx(0.95, abs=0.06)
+
+
+def test_scan_prints_a_table_and_flips_a_mirrored_photo(run, tmp_path):
+    cv2.imwrite(str(tmp_path / "mirrored.png"), cv2.flip(rendered("meadow").image, 1))
+    status, out, _ = run("scan", tmp_path / "mirrored.png", *TOLD, "--flip")
+    assert status == 0
+    assert "Table 1024 × 512 mm" in out
+    assert "Not seen: figure-17, figure-18\n" in out
+
+
+def check(run, tmp_path, *names, walls=(), **extra):
+    units = [
+        {"name": "Zoë", "x_mm": 100, "y_mm": 100, "z_mm": 0, "heading_deg": 0},
+        {"name": "Rowsdower", "x_mm": 234.4, "y_mm": 100, "z_mm": 0, "heading_deg": 0},
+    ]
+    scan = {"table": {"size_mm": [1024, 512], "stud_px": 12.9}, "units": units, "walls": walls, **extra}
+    (tmp_path / "scan.json").write_text(json.dumps(scan), encoding="utf-8")
+    (tmp_path / "roster.toml").write_text(DUEL, encoding="utf-8")
+    return run("check", tmp_path / "scan.json", "--roster", tmp_path / "roster.toml", *names)
+
+
+@pytest.mark.parametrize(("bottom_mm", "in_sight"), [(0, False), (48, True)])
+def test_check_needs_only_the_documented_keys(run, tmp_path, bottom_mm, in_sight):
+    wall = {"footprint_mm": [[160, 60], [176, 60], [176, 140], [160, 140]], "height_mm": 57.6}
+    walls = [wall | {"bottom_mm": bottom_mm}] if bottom_mm else [wall]
+    shot = json.loads(check(run, tmp_path, "zoë", "ROWSDOWER", "--json", walls=walls)[1])
+    assert shot["distance_spaces"] == pytest.approx(4.2)
+    assert (shot["in_range"], shot["in_sight"], shot["can_hit"]) == (True, in_sight, in_sight)
+
+
+def test_check_in_words(run, tmp_path):
+    assert "Zoë can hit Rowsdower for 3." in check(run, tmp_path, "Zoë", "Rowsdower")[1]
+
+
+def test_check_names_its_faults(run, tmp_path):
+    assert 'Did you mean "Rowsdower"' in check(run, tmp_path, "Zoë", "Rowsdover")[2]
+    assert "cannot attack itself" in check(run, tmp_path, "Zoë", "Zoë")[2]
+    assert "newer Studsight" in check(run, tmp_path, "Zoë", "Rowsdower", format=2)[2]
+    assert "not in the scan" in check(run, tmp_path, "Zoë", "Rowsdower", units=[])[2]
+    assert (
+        "walls.0.height_mm is missing"
+        in check(run, tmp_path, "Zoë", "Rowsdower", walls=[{"footprint_mm": [[0, 0]] * 3}])[2]
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["scan", MEADOW / "photo.jpg"], "--camera-height is needed"),
+        (["scan", MEADOW / "photo.jpg", "--camera-height", "85"], "85 what?"),
+        (["scan", MEADOW / "photo.jpg", "--camera-height", "8.5mm"], "height"),
+        (["scan", MEADOW, *TOLD], "folder"),
+        (["scan", MEADOW / "roster.toml", *TOLD], "roster.toml"),
+        (["scan", MEADOW / "photo.jpg", *TOLD, "--size", "1x1m"], "go together"),
+        (["scan", MEADOW / "photo.jpg", *TOLD, "--size", "1x1m", "--corners", "1,2 3,4"], "four pixels"),
+        (["scan", MEADOW / "photo.jpg", *TOLD, "--wall", "9000,5,3"], "outside the 1920×1080 picture"),
+        (["scan", MEADOW / "photo.jpg", *TOLD, "--overlay", MEADOW / "photo.jpg"], "would replace the photo"),
+        (["scan", MEADOW / "photo.jpg", "--rooster", "x"], "--roster"),
+        (["track", MEADOW / "nothing.mp4", *TOLD], "nothing.mp4"),
+        (["check", MEADOW / "photo.jpg", *TOLD[:2], "a", "b"], "not a text file"),
+        (["demo", "--game", "brick-wars"], 'Did you mean "brick-war"'),
+    ],
+)
+def test_bad_input_gets_one_line(run, arguments, cause):
+    status, out, err = run(*arguments)
+    assert (bool(status), out, err.count("\n")) == (True, "", 1)
+    assert cause in err
+
+
+def test_a_busy_port_gets_one_line(run):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        status, _, err = run("demo", "--host", "127.0.0.1", "--port", port, "--no-browser")
+    assert (status, err.count("\n")) == (1, 1)
+    assert f"port {port} is in use" in err
+
+
+@pytest.mark.parametrize(("flag", "words"), [("--help", "Usage"), ("--version", "studsight 0.")])
+def test_help_and_version_load_no_opencv(flag, words):
+    command = [sys.executable, "-X", "importtime", "-m", "server", flag]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    assert words in done.stdout
+    assert "typer" in done.stderr
+    assert "cv2" not in done.stderr
