@@ -64,6 +64,8 @@ def test_the_host_sees_the_invitation_and_starts_a_new_game(sampler, open_page):
     expect(host.page.get_by_role("img", name="QR code")).not_to_have_js_property("naturalWidth", 0)
     expect(host.page.get_by_text("No phones yet")).to_be_visible()
     assert_usable(host.page)
+    host.menu("Edit walls")
+    host.page.get_by_role("button", name="Cancel").click()
     host.menu("New game")
     host.press_in_sheet("New game")
     expect(host.turn).to_be_hidden()

@@ -43,13 +43,15 @@ export class Board {
     const { play, map } = this;
     const { table, teams, units } = play.shownState;
     const isLive = !play.mode.state;
+    // While a spot is wanted, Tab goes straight from the map to the dock.
+    const isPicking = play.mode.pick && !play.mode.wantsPointer;
     const { picture } = play.view.camera;
     map.setTable(table, { teams, terrains: play.about?.terrains });
     map.setPicture(picture && isLive && play.showsPicture ? `/api/picture.jpg?v=${picture}` : null);
     map.setUnits(Object.values(units), {
       teams,
       marks: (unit) => this.marksOf(unit),
-      onPress: (unit) => this.press(unit),
+      onPress: isPicking && ((unit) => play.mode.pick(unit)),
     });
     map.element.classList.toggle("refused", Boolean(play.look?.refused));
     map.element.classList.toggle(
@@ -115,12 +117,6 @@ export class Board {
     else if (mode.pick) this.pickAt(spot, touch, mode.pick);
   }
 
-  press(unit) {
-    const { mode } = this.play;
-    if (mode.pick) mode.pick(unit);
-    else mode.tap?.(spotOf(unit.pose), { slopMm: 1 });
-  }
-
   marksOf(unit) {
     const { game, mode } = this.play;
     const isAskedAbout = game.questions.some((question) => question.unit === unit.name);
@@ -153,7 +149,7 @@ export class Board {
   drawCarried() {
     if (!this.carried) return null;
     const { name, spot } = this.carried;
-    return drawGhost(this.play.state.units[name], placeAt(spot), this.play.teams, "preview");
+    return drawGhost(this.play.state.units[name], placeAt(spot), this.play.teams, "intended");
   }
 
   /** Drag a piece of one's own. Anywhere else, the drag pans. */

@@ -54,14 +54,15 @@ export class Camerawork {
   follow() {
     const { play, map } = this;
     const subject = play.mode.subject?.() ?? null;
-    const followed = subject && play.mode.name;
-    if (play.mode.keepsFraming || followed === this.followed || (subject && !play.looker.isFresh)) return;
-    if (!this.followed) this.wasWhole = map.isWhole;
-    this.followed = followed;
     const spots = (subject ?? [])
       .map((name) => play.state.units[name]?.pose)
       .filter(Boolean)
       .map(spotOf);
+    const followed = subject && `${play.mode.name} ${spots}`;
+    if (play.mode.keepsFraming || followed === this.followed || (subject && !play.looker.isFresh)) return;
+    if (!this.followed) this.wasWhole = map.isWhole;
+    this.followed = followed;
+
     if (!subject && this.wasWhole) map.fit();
     if (!spots.length) return;
     if (this.wasWhole && map.viewport.whole().scale < ROOMY_PX_PER_MM)

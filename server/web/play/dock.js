@@ -1,9 +1,8 @@
 // The panel under the thumb: a question if there is one for this player, or else the mode's own.
 
 import { el, patch } from "../shared/dom.js";
+import { ignoreTapsBriefly } from "../shared/taps.js";
 import { myQuestions, questionPanel } from "./questions.js";
-
-const DOUBLE_TAP_MS = 400;
 
 export class Dock {
   constructor(play) {
@@ -16,11 +15,13 @@ export class Dock {
     );
     this.putOff = new Set();
     this.shown = null;
-    // New buttons may appear under a finger that is about to tap a second time.
-    this.element.addEventListener("click", (event) => {
-      if (event.detail && !event.target.closest("[data-repeats]")) this.ignoreTapsBriefly();
-    });
+    document.addEventListener("click", this.onClick, true);
+    ignoreTapsBriefly(this.element);
   }
+
+  onClick = (event) => {
+    if (event.detail && !event.target.closest("[data-repeats]")) ignoreTapsBriefly(this.element);
+  };
 
   render() {
     const { play } = this;
@@ -44,9 +45,9 @@ export class Dock {
   }
 
   welcome() {
-    this.ignoreTapsBriefly();
+    ignoreTapsBriefly(this.element);
     if (this.play.mode.wantsPointer) this.play.board.map.startPointer(this.play.mode.wantsPointer());
-    else if (document.activeElement.closest(".map")) this.element.focus({ preventScroll: true });
+    else if (document.activeElement?.closest(".map")) this.element.focus({ preventScroll: true });
   }
 
   reminder([first]) {
@@ -66,9 +67,7 @@ export class Dock {
     this.play.render();
   }
 
-  ignoreTapsBriefly() {
-    this.element.classList.add("settling");
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.element.classList.remove("settling"), DOUBLE_TAP_MS);
+  close() {
+    document.removeEventListener("click", this.onClick, true);
   }
 }

@@ -1,6 +1,6 @@
 // Keeps the overlay for the command being chosen. One request is in the air at a time, and the newest wins.
 
-import { post } from "../shared/api.js";
+import { pause, post, PREVIEW_GAP_MS } from "../shared/api.js";
 import { toastRefusal } from "../shared/toast.js";
 
 const RETRY_MS = 1000;
@@ -28,7 +28,7 @@ export class Looker {
   async catchUp() {
     if (this.isAsking) return;
     this.isAsking = true;
-    while (this.wanted && !this.isFresh) await this.fetch(this.wanted);
+    while (this.wanted && !this.isFresh) await Promise.all([this.fetch(this.wanted), pause(PREVIEW_GAP_MS)]);
     this.isAsking = false;
   }
 
@@ -38,7 +38,7 @@ export class Looker {
       look = await post("/api/look", command, { timeoutMs: 15_000 });
     } catch (error) {
       if (error.name === "offline" || error.status === 429) {
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        await pause(RETRY_MS);
         return;
       }
       toastRefusal(error);

@@ -9,7 +9,7 @@ export function mountPlay(root, connection) {
   let screen = null;
 
   function update(view) {
-    if (screen || connection.me.seat || connection.me.host) {
+    if (screen || hasAPlace(connection.me, view)) {
       screen ??= mountScreen(root, connection);
       screen.update(view);
     } else if (join) join.update(view);
@@ -20,4 +20,10 @@ export function mountPlay(root, connection) {
   }
 
   return { update, close: () => screen?.close() };
+}
+
+/** A seat kept from another game may be at a team that is not in this one. */
+function hasAPlace({ host, seat, teams }, view) {
+  const isWatcher = seat && !teams.length;
+  return host || isWatcher || teams.some((team) => view.game.state.teams.includes(team));
 }

@@ -10,10 +10,13 @@ import { Sender } from "./sender.js";
  *   command()          the command to ask /api/look about
  *   tap(spot, touch)   a tap on the table; without it, a tap on a unit goes to pick(unit)
  *   drag(spot, touch)  as the map's onDrag; hover(spot) likewise
+ *   wantsPointer()     where the keyboard's pointer starts, in a mode that asks for a spot
+ *   subject()          the units to show close up
  *   marks(unit)        a unit's classes
  *   shapes(), drawing()  what to draw beside the overlay
  *   state()            a state to show in place of the game's
  *   refresh(), back(), leave()   the game has changed; Escape was pressed; the mode is over
+ * Flags: allowsCarrying (pieces may be dragged), keepsFraming, outlastsTurn, isAnswering (a question).
  */
 export class Play {
   constructor(connection, render) {

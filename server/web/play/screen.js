@@ -26,7 +26,7 @@ export function mountScreen(root, connection) {
   const top = el("header", { class: "top-bar" });
   const news = el("div", { class: "news" });
   const notes = el("div", { class: "notes", role: "status" });
-  const key = el("div", { class: "legend" });
+  const key = el("div", { class: "shade-key" });
   const stage = el("div", { class: "stage" }, board.element, notes, key, announcer.element);
   const element = el(
     "div",
@@ -72,6 +72,7 @@ export function mountScreen(root, connection) {
     isOpen = false;
     play.enter(idleMode(play));
     board.close();
+    dock.close();
     letSleep();
     announcer.close();
     document.removeEventListener("keydown", onKey);

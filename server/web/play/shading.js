@@ -18,6 +18,8 @@ const STYLES = {
 };
 const UNDER_WALLS = ["danger", "hit", "reach", "circle"];
 const STRIPE_MM = 9;
+// In a style sheet, some browsers would look for the pattern in that file.
+const STRIPED = { fill: "url(#danger-stripes)" };
 
 /** The fill of "danger". Put it in the map once. */
 export function stripes() {
@@ -56,7 +58,7 @@ export function legend(shapes) {
   );
   const named = new Map(areas.map((shape) => [shape.style, capitalised(shape.label || STYLES[shape.style])]));
   return [...named].map(([style, words]) =>
-    el("span", { "data-key": style }, el("i", { class: ["swatch", style] }), words),
+    el("span", { "data-key": style }, el("i", { class: ["tint", style], "data-shade": style }), words),
   );
 }
 
@@ -72,8 +74,8 @@ function drawShape({ style, rings_mm = [], line_mm = [] }) {
   const kind = ["shape", style, isArea ? "region" : "line"];
   return svg(
     "g",
-    { class: kind, "data-key": style },
+    { class: kind, "data-key": style, "data-shade": style },
     svg("path", { class: "glow", d }),
-    svg("path", { class: "body", d }),
+    svg("path", { class: "body", d, style: style === "danger" ? STRIPED : {} }),
   );
 }

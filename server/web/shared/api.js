@@ -2,6 +2,7 @@
 
 import { browserMemory, windowMemory } from "./memory.js";
 
+export const PREVIEW_GAP_MS = 40; // keeps a moving finger under the rate limit
 const TIMEOUT_MS = 60_000;
 const ACTION_TIMEOUT_MS = 6000;
 const RESEND_AFTER_MS = [300, 1000, 2000, 3000, 4000];
@@ -20,6 +21,7 @@ function seatToken() {
   return token;
 }
 
+export const pause = (delayMs) => new Promise((resolve) => setTimeout(resolve, delayMs));
 export const get = (path) => request("GET", path);
 export const post = (path, body, options) => request("POST", path, body, options);
 
@@ -45,7 +47,7 @@ export async function postOnce(path, body) {
       return await attempt();
     } catch (error) {
       if (error.name !== "offline") throw error;
-      await new Promise((resolve) => setTimeout(resolve, delayMs));
+      await pause(delayMs);
     }
   }
   return attempt();

@@ -2,6 +2,7 @@
 
 import { button, iconButton } from "./buttons.js";
 import { el } from "./dom.js";
+import { ignoreTapsBriefly } from "./taps.js";
 
 const FOCUSABLE =
   "button:enabled, a[href], input:enabled, select:enabled, textarea:enabled, summary, [tabindex='0']";
@@ -27,9 +28,8 @@ export function openSheet(title, content, { footer: buttons = [], onClose, wide 
   const backdrop = el("div", { class: "backdrop", onclick: closeFromOutside }, panel);
   const sheet = { body, footer, panel, close };
 
-  // The second half of a double tap must not shut what the first half opened.
   function closeFromOutside(event) {
-    if (event.target === backdrop && event.detail < 2) close();
+    if (event.target === backdrop && !backdrop.classList.contains("settling")) close();
   }
 
   function close() {
@@ -42,6 +42,7 @@ export function openSheet(title, content, { footer: buttons = [], onClose, wide 
 
   stack.push(sheet);
   document.body.append(backdrop);
+  ignoreTapsBriefly(backdrop);
   panel.focus({ preventScroll: true });
   return sheet;
 }

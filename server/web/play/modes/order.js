@@ -129,9 +129,7 @@ class Order {
 
   /** With a camera, the player may have moved the real piece meanwhile. */
   refresh() {
-    const { to } = this.offer.command;
-    if (this.offer.command.unit && !to && (!this.unit || this.play.game.provisional.includes(this.unit.name)))
-      this.back();
+    if (this.play.game.provisional.includes(this.offer.command.unit)) this.back();
   }
 
   answer(value) {
@@ -167,7 +165,7 @@ class Order {
 
   pick(unit) {
     const { type, key, maximum } = this.ask;
-    if (this.isPointing) return this.answer(this.pointedAt(spotOf(unit.pose)));
+
     if (!this.candidates().some(({ name }) => name === unit.name)) return null;
     if (type !== "units") return this.answer(unit.name);
     const names = this.chosenNames();
@@ -223,7 +221,7 @@ class Order {
     const preview =
       to &&
       (isMove
-        ? drawGhost(this.unit, to, this.play.teams, "preview")
+        ? drawGhost(this.unit, to, this.play.teams, "intended")
         : pin(spotOf(to), svg("circle", { class: "spot", r: 6 })));
     if (this.ask.type !== "heading") return preview;
     const shaft = svg("path", { class: "pointer", d: linePath([this.origin, this.arrowTip()]) });

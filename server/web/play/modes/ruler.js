@@ -2,7 +2,7 @@
 
 import { linePath, pin } from "../../map/drawing.js";
 import { distance, spotOf } from "../../map/geometry.js";
-import { post } from "../../shared/api.js";
+import { pause, post, PREVIEW_GAP_MS } from "../../shared/api.js";
 import { el, svg } from "../../shared/dom.js";
 import { toastRefusal } from "../../shared/toast.js";
 import { panelHead } from "../parts.js";
@@ -18,7 +18,8 @@ export function rulerMode(play) {
     if (isAsking || ends.length < 2) return;
     const asked = ends;
     isAsking = true;
-    const answer = await post("/api/measure", { start_mm: asked[0], end_mm: asked[1] }).catch(toastRefusal);
+    const request = post("/api/measure", { start_mm: asked[0], end_mm: asked[1] }).catch(toastRefusal);
+    const [answer] = await Promise.all([request, pause(PREVIEW_GAP_MS)]);
     isAsking = false;
     overlay = ends.length === 2 ? answer : null;
     play.render();

@@ -22,7 +22,7 @@ export function spotMode(play, { title, name, choose, isWanted }) {
       hovered = spot;
       play.render();
     },
-    drawing: () => unit && hovered && drawGhost(unit, placeAt(hovered), play.teams, "preview"),
+    drawing: () => unit && hovered && drawGhost(unit, placeAt(hovered), play.teams, "intended"),
     panel: () => panelHead(title, "Tap the spot on the map.", back),
   };
   return mode;
