@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from calibration.camera import STUD_MM
-from vision.walls.layers import Box, Clues, Grid, Layer, Span, layers
+from vision.walls.layers import JOIN_GAIN, Box, Clues, Grid, Layer, Span, layers
 from vision.walls.plan import Map, Plan, corners_of, paint
 
-GAP_COST = 1.0  # what cutting a box in two must gain
-SEED_STUDS = ((4, 1), (1, 4), (3, 2), (2, 3), (4, 4))
+GAP_COST = 0.4  # what cutting a box in two must gain, for each stud of the cut
+SEED_STUDS = ((4, 1), (1, 4), (3, 2), (2, 3), (4, 4), (9, 2), (2, 9))
 TOUCH_PX2 = 10.0  # silhouettes that share less than this only touch
 
 
@@ -29,7 +29,9 @@ def candidates(plan: Plan, grid: Grid, clues: Clues, heights_mm: Sequence[float]
                 covered[y0:y1, x0:x1] = True
                 spans.update(_pieces(layer, span, stud))
         for span in sorted(spans):
-            if (gain := layer.gain(span)) >= least:
+            # Meeting a wall end on is likely. Running along it only thickens it.
+            gain = layer.gain(span) - JOIN_GAIN * max(layer.contact(span) / stud - 2, 0)
+            if gain >= least:
                 boxes.append(Box(grid.spots(corners_of(span)), layer.height_mm, gain))
     return boxes
 
@@ -74,7 +76,7 @@ def _pieces(layer: Layer, span: Span, stud: int) -> Iterator[Span]:
             continue
         starts, stops = (gains[first:last] for gains in layer.ends(span, axis))
         gains = np.maximum.accumulate(stops)[:-gap] + starts[gap:]
-        if gains.max() > GAP_COST:
+        if gains.max() > GAP_COST * (span[3 - axis] - span[1 - axis]) / stud:
             start = int(gains.argmax()) + gap
             before, after = list(span), list(span)
             before[axis + 2], after[axis] = first + int(stops[: start - gap + 1].argmax()), first + start
@@ -85,15 +87,36 @@ def _pieces(layer: Layer, span: Span, stud: int) -> Iterator[Span]:
 
 
 def apart(plan: Plan, boxes: Sequence[Box]) -> list[Box]:
-    """The boxes whose silhouettes overlap that of no box before them, so that their gains stand."""
+    """Of boxes ranked best first, those whose gains no better one can change."""
     chosen: list[Box] = []
-    outlines: list[Map] = []
+    taken: list[Map] = []
+    waiting: list[Map] = []
     for box in boxes:
-        outline = plan.outline(box.corners_mm, 0, box.height_mm).astype(np.float32)
-        if all(cv2.intersectConvexConvex(outline, other)[0] < TOUCH_PX2 for other in outlines):
+        outline = _silhouette(plan, box)
+        shared, half = _overlap(outline, taken), cv2.contourArea(outline) / 2
+        if shared > half or _overlap(outline, waiting) > half / 2:
+            continue
+        if shared < TOUCH_PX2:
             chosen.append(box)
-            outlines.append(outline)
+            taken.append(outline)
+        else:  # perhaps the other arm of a corner: keep its place from worse readings of it
+            waiting.append(outline)
     return chosen
+
+
+def clear_of(plan: Plan, boxes: Sequence[Box], others: Sequence[Box]) -> list[Box]:
+    """The boxes that explain a different part of the plan from the others."""
+    taken = [_silhouette(plan, other) for other in others]
+    outlines = [_silhouette(plan, box) for box in boxes]
+    return [box for box, own in zip(boxes, outlines, strict=True) if _overlap(own, taken) < cv2.contourArea(own) / 4]
+
+
+def _silhouette(plan: Plan, box: Box) -> Map:
+    return plan.outline(box.corners_mm, 0, box.height_mm).astype(np.float32)
+
+
+def _overlap(outline: Map, others: Sequence[Map]) -> float:
+    return sum(cv2.intersectConvexConvex(outline, other)[0] for other in others)
 
 
 def silhouettes(plan: Plan, boxes: Sequence[Box]) -> tuple[Map, Map]:

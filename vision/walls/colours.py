@@ -7,14 +7,14 @@ import numpy as np
 from scipy.ndimage import distance_transform_edt
 
 from calibration.camera import Floats
-from vision.walls.plan import CELL_PX, Map, Plan
+from vision.walls.plan import Map, Plan, by_square
 
-Q = dict(edge=0.5, edge0=0.4, esat=0.25)
+Q = dict(edge=0.5, edge0=0.3, esat=0.25)
 
 
 def ground_colour(plan: Plan, studs_across: int, sure: Map | None = None) -> Map:
     """The middling colour round each pixel. A median keeps the joins between baseplates straight."""
-    squares = cv2.resize(plan.colour, None, fx=1 / CELL_PX, fy=1 / CELL_PX, interpolation=cv2.INTER_AREA)
+    squares = by_square(plan.colour)
     if sure is not None and sure.any():
         squares = squares[tuple(distance_transform_edt(~sure, return_distances=False, return_indices=True))]
     levels = 45  # to a unit of logarithm, since large medians need bytes

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -10,15 +11,17 @@ import shapely
 from calibration.camera import BRICK_MM, PLATE_MM, Camera, Image
 from calibration.result import Calibration
 from vision.things import Piece, Sighting, Wall, WallTap
-from vision.walls.boxes import silhouettes
+from vision.walls.boxes import clear_of, silhouettes
 from vision.walls.layers import Box
 from vision.walls.plan import BLACK_LEVEL, Bounds, Plan, straighten
-from vision.walls.shapes import SAME_HEIGHT_MM, tidied, walls_from
-from vision.walls.studded import find_studded, weigh
+from vision.walls.shapes import SAME_HEIGHT_MM, walls_from
+from vision.walls.studded import find_studded, is_plain, weigh
 from vision.walls.tapped import Sample, find_tapped
-from vision.walls.units import hidden_by
+from vision.walls.tidy import tidied
+from vision.walls.units import crowd_on
 
 TALLEST_MM = 16 * BRICK_MM
+LOWEST_MM = 2.5 * PLATE_MM  # rivers, roads and flowers are lower
 CONTEXT_MM = 48.0  # of table round a region, to learn the ground from
 
 
@@ -40,16 +43,22 @@ def find_walls(
     shapely.prepare(board)
     tallest_mm = min(TALLEST_MM, calibration.camera.position_mm[2] / 4) if calibration.studded else 0
     plan = straighten(image, calibration.camera, board.bounds, max([tallest_mm] + [s.height_mm for s in samples]))
-    hidden = hidden_by(plan, pieces, units)
-    boxes, ground = [], plan.blank()
+    crowd = crowd_on(plan, pieces, units)
+    sure: list[Box] = []
+    doubtful: list[Box] = []
+    ground = None
     if calibration.studded:
-        evidence = weigh(plan, board, hidden)
-        boxes, ground = find_studded(plan, board, evidence, tallest_mm), evidence.ground
-    boxes = [box for box in boxes if not any(_overrules(plan, sample, box) for sample in samples)]
-    prisms = [(shapely.Polygon(box.corners_mm), box.height_mm) for box in boxes if box.height_mm > BRICK_MM - 1]
+        evidence = weigh(plan, board, crowd)
+        ground = evidence.ground
+        for box in find_studded(plan, board, evidence, tallest_mm):
+            if not any(_overrules(plan, sample, box) for sample in samples):
+                (sure if is_plain(plan, evidence, box) else doubtful).append(box)
+    tapped = []
     if samples:
-        tapped = find_tapped(plan, board, samples, hidden | silhouettes(plan, boxes)[0], ground)
-        prisms += tidied([(box.corners_mm, box.height_mm) for box in tapped], calibration.studded)
+        taken = replace(crowd, hidden=crowd.hidden | silhouettes(plan, sure)[0])
+        tapped = find_tapped(plan, board, samples, taken, ground)
+    unaided = [box for box in sure + clear_of(plan, doubtful, tapped) if box.height_mm > LOWEST_MM]
+    prisms = tidied(plan, unaided + tapped, crowd.hidden, calibration.studded)
     return walls_from((shape & wanted, height) for shape, height in prisms)
 
 
@@ -67,7 +76,7 @@ def _sample(image: Image, calibration: Calibration, tap: WallTap) -> Sample:
     reach = max(1, round(calibration.stud_px / 4))
     patch = image[max(int(y) - reach, 0) : int(y) + reach + 1, max(int(x) - reach, 0) : int(x) + reach + 1]
     colour = np.log(np.median(patch, (0, 1)) + BLACK_LEVEL)
-    return Sample(colour, calibration.camera.table_from_pixel(tap.pixel), tap.bricks * BRICK_MM)
+    return Sample(colour, calibration.camera.table_from_pixel(tap.pixel), round(tap.bricks * BRICK_MM, 1))
 
 
 def _overrules(plan: Plan, sample: Sample, box: Box) -> bool:

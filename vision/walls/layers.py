@@ -13,6 +13,7 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
+import shapely
 
 from calibration.camera import STUD_MM, Floats
 from vision.walls.plan import PX_PER_MM, Map, Plan, paint
@@ -22,6 +23,9 @@ Span = tuple[int, int, int, int]  # first column, first row, and one past the la
 JOIN_GAIN = 0.6  # for each stud along which a box meets another of its height
 STRIP_MM = 3.3  # sides are sampled in strips of at most this height
 SAT = 1.0
+FEET_MM = 7.0
+FEET_COST = 0.5
+HEADS_MM = 45.0
 MIDDLES = ((0.0, 0.5), (0.5, 0.0))  # of a square's first and second boundary
 
 
@@ -43,6 +47,15 @@ class Grid:
     def centres(self) -> Floats:
         rows, columns = self.shape
         return self.spots(np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), -1) + 0.5)
+
+    def footing(self, board: shapely.Geometry, feet_mm: Floats) -> Map:
+        """Walls stand on the board, and seldom where a figure seems to."""
+        centres = self.centres()
+        footing = np.where(shapely.contains_xy(board, centres[..., 0], centres[..., 1]), 0.0, -3.0)
+        trodden = np.zeros(self.shape, np.uint8)
+        for x, y in np.round((self.places(feet_mm) - 0.5) * 16).astype(int).tolist():
+            cv2.circle(trodden, (x, y), round(16 * FEET_MM / self.step_mm), 1, -1, shift=4)
+        return footing - FEET_COST * trodden
 
     def sample(self, plan: Plan, values: Map, z_mm: float, shift: tuple[float, float]) -> Map:
         """A map's values at each corner of the grid, moved by `shift` squares and raised to a height."""
@@ -66,17 +79,19 @@ class Clues:
     """Gains for a stud's area, or a stud's length of outline."""
 
     top: Map  # for centring a square of a top on this pixel
+    high_top: Map  # the same, above the heads of figures
     side: Map  # for calling this pixel a side
     edges: Sequence[Map]  # for an outline that crosses the grid's first or second axis here
-    allowed: Map  # the squares of the grid that may be built on
+    footing: Map  # for building on each square of the grid
     built: Sequence[Box]  # found already
 
 
 class Layer:
     """The gains of all rectangles at one height, as one term for each of their four corners."""
 
-    def __init__(self, height_mm: float, tops: Map, ends: Sequence[Map]) -> None:
+    def __init__(self, height_mm: float, tops: Map, ends: Sequence[Map], level: Map) -> None:
         self.height_mm = height_mm
+        self.level = level  # squares built to this height already, with a border round the grid
         self.total = total = cv2.integral(tops, sdepth=cv2.CV_64F).astype(np.float32)
         west, east = (np.cumsum(end, 0) - end for end in ends[::2])
         south, north = (np.cumsum(end, 1) - end for end in ends[1::2])
@@ -86,6 +101,11 @@ class Layer:
     def gain(self, span: Span) -> float:
         x0, y0, x1, y1 = span
         return float(self.sw[y0, x0] + self.se[y0, x1] + self.nw[y1, x0] + self.ne[y1, x1])
+
+    def contact(self, span: Span) -> int:
+        """For how many squares the span runs beside something of its own height."""
+        x0, y0, x1, y1 = span
+        return int(self.level[y0 : y1 + 2, x0 + 1 : x1 + 1].sum() + self.level[y0 + 1 : y1 + 1, x0 : x1 + 2].sum())
 
     def gains(self, wide: int, deep: int) -> Map:
         """Of every rectangle of one size, by its first corner."""
@@ -110,15 +130,16 @@ def layers(plan: Plan, grid: Grid, clues: Clues, heights_mm: Sequence[float]) ->
     """`heights_mm` ascend."""
     length = grid.step_mm / STUD_MM
     built = _heights_built(grid, clues.built)
-    footing = (np.where(clues.allowed, 0, -3) - (built[1:-1, 1:-1] > 0)).astype(np.float32)
+    footing = (clues.footing - (built[1:-1, 1:-1] > 0)).astype(np.float32)
     across, along = (_ends(plan, grid, clues, heights_mm, axis) for axis in (0, 1))
     for height, (west, east), (south, north) in zip(heights_mm, across, along, strict=True):
         level = abs(built - height) < 1
         if level.any():
             west[level[1:, :-1]] = south[level[:-1, 1:]] = JOIN_GAIN
             east[level[1:, 1:]] = north[level[1:, 1:]] = JOIN_GAIN
-        tops = grid.sample(plan, clues.top, height, (0.5, 0.5))[:-1, :-1] + footing
-        yield Layer(height, tops * length**2, [end * length for end in (west, south, east, north)])
+        top = clues.high_top if height > HEADS_MM else clues.top
+        tops = grid.sample(plan, top, height, (0.5, 0.5))[:-1, :-1] + footing
+        yield Layer(height, tops * length**2, [end * length for end in (west, south, east, north)], level)
 
 
 def _ends(

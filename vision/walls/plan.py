@@ -7,6 +7,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from calibration.camera import STUD_MM, Camera, Floats, Image
@@ -51,6 +52,12 @@ class Plan:
         origin = self.origin_mm + np.array([x0, y0]) / PX_PER_MM
         return Plan(self.colour[window], self.seen[window], origin, self.lens_mm), window
 
+    def squares_in(self, shape: shapely.Geometry) -> Map:
+        """For each stud's square of the plan, whether its centre is on that part of the ground."""
+        rows, columns = (size // CELL_PX for size in self.seen.shape)
+        xs, ys = np.meshgrid(np.arange(columns) + 0.5, np.arange(rows) + 0.5)
+        return np.asarray(shapely.contains_xy(shape, self.origin_mm[0] + xs * STUD_MM, self.origin_mm[1] + ys * STUD_MM))
+
     def bleached(self) -> Map:
         """Where the picture is too bright to show anything."""
         return cv2.inRange(self.colour, (np.log(248 + BLACK_LEVEL),) * 3, (np.inf,) * 3) > 0
@@ -62,6 +69,14 @@ class Plan:
         """The silhouette of a convex prism, in pixels."""
         ends = np.vstack([self.pixels(corners_mm, bottom_mm), self.pixels(corners_mm, top_mm)])
         return np.asarray(cv2.convexHull(ends.astype(np.float32))[:, 0], float)
+
+
+def by_square(pixels: Map) -> Map:
+    return cv2.resize(pixels, None, fx=1 / CELL_PX, fy=1 / CELL_PX, interpolation=cv2.INTER_AREA)
+
+
+def by_pixel(squares: Map) -> Map:
+    return cv2.resize(squares.astype(np.float32), None, fx=CELL_PX, fy=CELL_PX)
 
 
 def paint(canvas: Map, corners_px: Floats, value: float = 1) -> None:

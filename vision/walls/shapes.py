@@ -8,10 +8,12 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from calibration.camera import PLATE_MM, STUD_MM, Floats
+from calibration.camera import PLATE_MM
 from calibration.result import Calibration
 from vision.things import Spot, Wall
 from vision.walls.plan import Bounds
+
+Prism = tuple[shapely.Geometry, float]  # a footprint and its height
 
 HAT_MM = 44.8
 SLACK_MM = 4.0  # half a stud
@@ -23,32 +25,17 @@ def footprint(wall: Wall) -> shapely.Geometry:
     return shapely.make_valid(Polygon(wall.footprint_mm, wall.holes_mm))
 
 
-def walls_from(prisms: Iterable[tuple[shapely.Geometry, float]]) -> tuple[Wall, ...]:
+def walls_from(prisms: Iterable[Prism]) -> tuple[Wall, ...]:
     """Joins touching footprints of one height into one wall."""
     by_height: dict[float, list[shapely.Geometry]] = {}
     for shape, height in prisms:
         by_height.setdefault(round(height, 1), []).append(shape)
     walls = []
     for height, shapes in by_height.items():
-        for part in _polygons(shapely.union_all(shapes).simplify(0.1)):
+        for part in polygons(shapely.union_all(shapes).simplify(0.1)):
             holes = tuple(_spots(hole) for hole in part.interiors)
             walls.append(Wall(_spots(part.exterior), height, holes))
     return tuple(sorted(walls, key=lambda wall: min(wall.footprint_mm)))
-
-
-def tidied(boxes: Sequence[tuple[Floats, float]], studded: bool) -> list[tuple[shapely.Geometry, float]]:
-    """Rectangles that were fitted freely, put on the studs where they are close, and with cracks closed."""
-    by_height: dict[float, list[Polygon]] = {}
-    for corners, height in boxes:
-        snapped = Polygon(np.round(corners / STUD_MM) * STUD_MM)
-        on_studs = studded and 0 < snapped.area == snapped.envelope.area
-        close = on_studs and snapped.hausdorff_distance(Polygon(corners)) < SLACK_MM
-        by_height.setdefault(height, []).append(snapped if close else Polygon(corners))
-    prisms = []
-    for height, shapes in by_height.items():
-        swollen = shapely.union_all(shapely.buffer(shapes, SLACK_MM, join_style="mitre"))
-        prisms.append((swollen.buffer(-SLACK_MM, join_style="mitre").simplify(1.5), height))
-    return prisms
 
 
 def changed(before: Sequence[Wall], after: Sequence[Wall], region_mm: Bounds | None = None) -> bool:
@@ -59,7 +46,7 @@ def changed(before: Sequence[Wall], after: Sequence[Wall], region_mm: Bounds | N
             new = footprint(wall) - shapely.union_all(alike).buffer(SLACK_MM, join_style="mitre")
             if region_mm:
                 new &= shapely.box(*region_mm)
-            if any(part.area > LEAST_CHANGE_MM2 for part in _polygons(new)):
+            if any(part.area > LEAST_CHANGE_MM2 for part in polygons(new)):
                 return True
     return False
 
@@ -83,10 +70,10 @@ def blind_spots(calibration: Calibration, walls: Sequence[Wall]) -> list[tuple[S
                     shadows.append(shapely.multipoints([*side, *(foot + (side - foot) * swell)]).convex_hull)
     hidden = shapely.union_all(shadows) - shapely.union_all([footprint(wall) for wall in walls])
     hidden &= shapely.make_valid(Polygon(calibration.outline_mm))
-    return [_spots(part.exterior) for part in _polygons(hidden.simplify(0.1)) if part.area > 4]
+    return [_spots(part.exterior) for part in polygons(hidden.simplify(0.1)) if part.area > 4]
 
 
-def _polygons(shape: shapely.Geometry) -> list[Polygon]:
+def polygons(shape: shapely.Geometry) -> list[Polygon]:
     parts = shapely.get_parts(shapely.get_parts(shape))
     return [shapely.orient_polygons(part) for part in parts if isinstance(part, Polygon) and part.area > 0]
 

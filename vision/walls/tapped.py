@@ -13,8 +13,8 @@ from calibration.camera import STUD_MM, Floats
 from vision.walls.boxes import apart, candidates, silhouettes
 from vision.walls.colours import edges, ground_colour, light_and_tint
 from vision.walls.layers import Box, Clues, Grid
-from vision.walls.plan import CELL_PX, Map, Plan, corners_of
-from vision.walls.units import axes
+from vision.walls.plan import CELL_PX, Map, Plan, by_pixel, corners_of
+from vision.walls.units import Crowd, axes
 
 STEP_MM = 1.0
 T = dict(tint=0.11, light=0.3, stint=0.2, gt=0.07, gl=0.15, dark=1.0, least=4.0, side=0.6, hid=0.15)
@@ -39,9 +39,10 @@ class Look:
 
 
 def find_tapped(
-    plan: Plan, board: shapely.Geometry, samples: Sequence[Sample], hidden: Map, ground: Map
+    plan: Plan, board: shapely.Geometry, samples: Sequence[Sample], crowd: Crowd, ground: Map | None
 ) -> list[Box]:
-    looks = list(_looks(plan, samples, ground))
+    hidden = crowd.hidden
+    looks = list(_looks(plan, board, samples, ground))
     found: list[Box] = []
     searched = np.ones_like(hidden)
     for _ in range(5):
@@ -49,12 +50,12 @@ def find_tapped(
         boxes: list[Box] = []
         for look in looks:
             left = Look(
-                np.where(hidden | whole, -T["hid"] - tops * np.float32(1), look.top),
+                np.where(hidden | whole, hidden * np.float32(-T["hid"]) - tops, look.top),
                 np.where(hidden | whole, 0, look.side),
                 look.height_mm,
             )
             for window in _blobs(left.top, searched):
-                boxes += _boxes_in(plan, board, left, window, hidden | whole, found)
+                boxes += _boxes_in(plan, board, left, window, hidden | whole, found, crowd)
         more = apart(plan, sorted(boxes, key=lambda box: -box.gain))
         if not more:
             break
@@ -63,13 +64,14 @@ def find_tapped(
     return found
 
 
-def _looks(plan: Plan, samples: Sequence[Sample], ground: Map) -> Iterator[Look]:
+def _looks(plan: Plan, board: shapely.Geometry, samples: Sequence[Sample], ground: Map | None) -> Iterator[Look]:
     colour = cv2.GaussianBlur(plan.colour, (0, 0), 1.3)
-    usual = ground_colour(plan, 31)
-    light, tint = light_and_tint(colour - usual)
-    unlike_ground = (tint / T["gt"]) ** 2 + (np.maximum(light, 0) / T["gl"]) ** 2
-    unlike_ground += np.minimum((np.minimum(light, 0) / 0.4) ** 2, T["dark"])
-    unlike_ground *= 1 - ground
+    unlike_ground = _unlike(colour, ground_colour(plan, 31))
+    if ground is not None:
+        beyond = ~plan.squares_in(board)
+        table = _unlike(colour, ground_colour(plan, 15, beyond))
+        unlike_ground = np.where(by_pixel(beyond) > 0, np.minimum(unlike_ground, table), unlike_ground)
+        unlike_ground = np.minimum(unlike_ground, 8) * np.maximum(1 - 1.3 * ground, 0)
     tops, sides = [], []
     for sample in samples:
         light, tint = light_and_tint(colour - sample.colour.astype(np.float32))
@@ -85,6 +87,14 @@ def _looks(plan: Plan, samples: Sequence[Sample], ground: Map) -> Iterator[Look]
         )
 
 
+def _unlike(colour: Map, ground: Map) -> Map:
+    """The squared distance from the ground's colour, in its usual spread. Shadow counts for little."""
+    light, tint = light_and_tint(colour - ground)
+    shadow = np.minimum((np.minimum(light, 0) / 0.4) ** 2, T["dark"])
+    distance: Map = (tint / T["gt"]) ** 2 + (np.maximum(light, 0) / T["gl"]) ** 2 + shadow
+    return distance
+
+
 def _blobs(top: Map, searched: Map) -> Iterator[Map]:
     """The (x, y) pixels of each patch that could hold a top."""
     likely = cv2.morphologyEx((top > 0).astype(np.uint8), cv2.MORPH_OPEN, np.ones((4, 4)))
@@ -97,7 +107,7 @@ def _blobs(top: Map, searched: Map) -> Iterator[Map]:
 
 
 def _boxes_in(
-    plan: Plan, board: shapely.Geometry, look: Look, blob: Map, known: Map, found: Sequence[Box]
+    plan: Plan, board: shapely.Geometry, look: Look, blob: Map, known: Map, found: Sequence[Box], crowd: Crowd
 ) -> Iterator[Box]:
     spots = plan.spots(blob, look.height_mm)
     room = corners_of((*(spots.min(0) - 2 * STUD_MM), *(spots.max(0) + 2 * STUD_MM)))
@@ -109,11 +119,9 @@ def _boxes_in(
         low, high = (spots @ turn.T).min(0) - STUD_MM, (spots @ turn.T).max(0) + STUD_MM
         columns, rows = np.ceil((high - low) / STEP_MM).astype(int).tolist()
         grid = Grid(low @ turn, STEP_MM, turn, (rows, columns))
-        centres = grid.centres()
-        allowed = shapely.contains_xy(board, centres[..., 0], centres[..., 1])
         first, second = (np.where(known[window], 0, edge) for edge in edges(part, turn))
         top = look.top[window]
-        clues = Clues(top, look.side[window], (first, second), allowed, found)
+        clues = Clues(top, top, look.side[window], (first, second), grid.footing(board, crowd.feet_mm), found)
         yield from candidates(part, grid, clues, [look.height_mm], T["least"])
 
 

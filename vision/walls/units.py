@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,14 +17,21 @@ GUN_MM = (0.0, -4.0, 56.0, 4.0)
 FIGURE_HEIGHT_MM = 42.0
 
 
-def hidden_by(plan: Plan, pieces: Sequence[Piece], units: Sequence[Sighting]) -> Map:
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    hidden: Map  # the pixels of a plan that units cover
+    feet_mm: Floats  # (n, 2), of the units that seem to stand on the ground
+
+
+def crowd_on(plan: Plan, pieces: Sequence[Piece], units: Sequence[Sighting]) -> Crowd:
     hidden = plan.blank()
     by_name = {piece.name: piece for piece in pieces}
     for unit in units:
         if unit.seen and unit.name in by_name:
             for corners, bottom, top in _prisms(by_name[unit.name], unit):
                 paint(hidden, plan.outline(corners, unit.z_mm + bottom, unit.z_mm + top))
-    return hidden > 0
+    feet = [(unit.x_mm, unit.y_mm) for unit in units if unit.seen and unit.z_mm < PLATE_MM]
+    return Crowd(hidden > 0, np.reshape(feet, (-1, 2)))
 
 
 def _prisms(piece: Piece, unit: Sighting) -> Iterator[tuple[Floats, float, float]]:
