@@ -127,7 +127,10 @@ def _stand_on_floors(state: State) -> None:
     for unit in state.units.values():
         if unit.pose and not unit.inside:
             footing = field.footing(place_of(unit.pose), unit.pose.z_mm)
-            z_mm = footing.z_mm if footing else unit.pose.z_mm
+            z_mm = unit.pose.z_mm
+            # A low vehicle fits under an arch where no figure has a floor.
+            if footing and not (footing.z_mm >= field.scene.ceiling_mm(unit.pose) and unit.hull_mm):
+                z_mm = footing.z_mm
             move_to(state, unit, unit.pose.model_copy(update={"z_mm": z_mm}))
 
 

@@ -90,6 +90,7 @@ class Field:
         hull = body_of(carrier)
         ring = around(hull.outline, away_mm).boundary
         points = (ring.interpolate(step / RING_SPOTS, normalized=True) for step in range(RING_SPOTS))
+        points = (point for point in points if self.is_on_table((point.x, point.y)))
         footings = (self.footing(Place(x_mm=point.x, y_mm=point.y), hull.pose.z_mm) for point in points)
         return [
             pose

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from rules.brick_war import loose
 from rules.brick_war.field import beside
 from rules.brick_war.house import house_of
-from rules.brick_war.ledger import ledger_of, record
-from rules.brick_war.numbers import VETERAN_HEALTH, VETERAN_KILLS, WEAPONS
+from rules.brick_war.ledger import forget_roll
+from rules.brick_war.numbers import VETERAN_HEALTH, VETERAN_KILLS
 from rules.brick_war.units import crew_of, is_character, is_machine, kit_of, refit
 from rules.play import Play
 from rules.state import State, Unit
@@ -64,7 +64,7 @@ def kill(play: Play, unit: Unit, cry: str = "") -> None:
     play.say(f"{cry} {unit.name} {fate}.".lstrip(), "death", unit.name)
     for passenger in crew_of(state, unit):
         kill(play, passenger)
-    record(state, rolled={name: n for name, n in ledger_of(state).rolled.items() if name != unit.name})
+    forget_roll(state, unit.name)
     if is_machine(unit):
         return
     # Weapons from inside a hull land beside it, where they can be reached.
@@ -80,7 +80,7 @@ def _drop_all(play: Play, unit: Unit, at: Pose) -> None:
     dropped = []
     for weapon in kit_of(unit).weapons:
         if weapon.kind == "flag":
-            play.say(f"The {WEAPONS['flag'].label} is dropped.")
+            play.say("The flag is dropped.")
         else:
             others = (team for team in weapon.owners if team != unit.team)
             weapon = weapon.model_copy(update={"owners": (*others, unit.team)})

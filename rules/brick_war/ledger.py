@@ -32,5 +32,9 @@ def ledger_of(state: State) -> Ledger:
     return Ledger.model_validate(state.data)
 
 
+def forget_roll(state: State, name: str) -> None:
+    record(state, rolled={other: n for other, n in ledger_of(state).rolled.items() if other != name})
+
+
 def record(state: State, **changes: Any) -> None:
     state.data = ledger_of(state).model_copy(update=changes).model_dump(mode="json", exclude_defaults=True)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import count
+
 from rules.brick_war.ledger import ledger_of, record
 from rules.brick_war.numbers import WEAPONS
 from rules.brick_war.units import Weapon
@@ -24,15 +26,17 @@ def set_items(state: State, items: list[Item]) -> None:
 
 def lay(state: State, weapon: Weapon, at: Pose) -> Item:
     ledger, arm = ledger_of(state), WEAPONS[weapon.kind]
+    taken = {item.id for item in state.table.items}  # a saved table may bring its own
+    number = next(number for number in count(ledger.drops + 1) if f"dropped-{number}" not in taken)
     item = Item(
-        id=f"dropped-{ledger.drops + 1}",
+        id=f"dropped-{number}",
         kind=weapon.kind,
         at=Pose(x_mm=at.x_mm, y_mm=at.y_mm, z_mm=at.z_mm),
         team=weapon.owners[-1] if weapon.owners else None,
         label=arm.label,
         icon=arm.icon,
     )
-    record(state, drops=ledger.drops + 1, loose=ledger.loose | {item.id: weapon})
+    record(state, drops=number, loose=ledger.loose | {item.id: weapon})
     items = [*state.table.items, item]
     if len(items) > MAX_MARKS:  # a table holds no more, so the oldest makes room
         items.remove(next((old for old in items if old.kind != "flag"), items[0]))
@@ -43,5 +47,5 @@ def lay(state: State, weapon: Weapon, at: Pose) -> Item:
 def lift(state: State, item: Item) -> Weapon:
     weapon = weapon_of(state, item)
     record(state, loose={key: kept for key, kept in ledger_of(state).loose.items() if key != item.id})
-    set_items(state, [other for other in state.table.items if other.id != item.id])
+    set_items(state, [other for other in state.table.items if other is not item])
     return weapon

@@ -11,7 +11,16 @@ from rules.brick_war.field import Field, body_of, gun_heading_deg, point_body
 from rules.brick_war.ledger import ledger_of
 from rules.brick_war.numbers import JUMP_SPACES, PRICES, REPAIR_TURNS, SQUAD_SIZE, SWITCH_SPACES, WEAPONS
 from rules.brick_war.readings import carriers_for
-from rules.brick_war.units import arm_of, crew_of, is_afield, is_character, is_machine, kit_of, placed
+from rules.brick_war.units import (
+    arm_of,
+    crew_of,
+    is_afield,
+    is_character,
+    is_driver,
+    is_machine,
+    kit_of,
+    placed,
+)
 from rules.display import Offer
 from rules.forms import Ask, Choice
 from rules.play import Command, NeedsRoll, Play, Refusal
@@ -161,12 +170,16 @@ def _walking(state: State, unit: Unit) -> Iterator[Offer]:
         yield _asking(state, unit, "squad", "Squad move", "👥", walking.free_to_walk, who, where)
 
 
+def _attack(state: State, unit: Unit, label: str) -> Offer:
+    arm, whom = arm_of(unit), Ask(key="target", label="Tap the enemy", type="target")
+    return _asking(state, unit, "attack", label, arm.icon if arm else "", shooting.shooter, whom)
+
+
 def _attacks(field: Field, unit: Unit) -> Iterator[Offer]:
-    state, arm = field.state, arm_of(unit)
-    if arm is None:
+    state = field.state
+    if arm_of(unit) is None:
         return
-    whom = Ask(key="target", label="Tap the enemy", type="target")
-    yield _asking(state, unit, "attack", "Attack", arm.icon, shooting.shooter, whom)
+    yield _attack(state, unit, "Attack")
     if shooting.has_blast(field.house, unit) and field.house.ground_shots:
         where = _where("Tap the middle of the blast")
         yield _asking(state, unit, "attack", "Fire at a spot", "💣", shooting.shooter, where)
@@ -193,8 +206,10 @@ def _repair(state: State, unit: Unit) -> Iterator[Offer]:
 
 
 def _crew(state: State, carrier: Unit) -> Iterator[Offer]:
-    """Whoever is inside is hard to tap, so the carrier has their way out."""
+    """Whoever is inside is hard to tap, so the carrier has their buttons."""
     for passenger in crew_of(state, carrier):
+        if not is_driver(state, passenger):
+            yield _attack(state, passenger, f"Attack with {passenger.name}")
         yield _getting_out(state, passenger, f"Let {passenger.name} out")
 
 

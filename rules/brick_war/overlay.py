@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from rules import geometry as geo
 from rules.brick_war import driving, gear, parts, routes, shooting, tracks, walking, words
 from rules.brick_war.field import Field, body_of
+from rules.brick_war.ledger import ledger_of
 from rules.brick_war.numbers import JUMP_SPACES, PRICES, SQUAD_SPACES
 from rules.brick_war.offers import refusal_now
 from rules.brick_war.routes import Route
@@ -225,10 +226,10 @@ def _route_words(field: Field, unit: Unit, route: Route) -> Iterator[str]:
 
 def _threats(field: Field, unit: Unit) -> dict[str, geo.Gun]:
     """The enemies' guns as they stand. A stationary turret that turns for free covers all round."""
-    state, guns = field.state, {}
+    state, out, guns = field.state, ledger_of(field.state).out, {}
     for enemy in _enemies(state, unit):
         is_idle = is_driver(state, enemy) or (is_machine(enemy) and not kit_of(enemy).crew)
-        if not is_idle and (gun := field.gun(enemy)):
+        if not is_idle and enemy.team not in out and (gun := field.gun(enemy)):
             turns_free = enemy.kind == "turret" and not field.house.stationary_turn_points
             guns[enemy.name] = replace(gun, heading_deg=None) if turns_free else gun
     return guns

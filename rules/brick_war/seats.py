@@ -8,6 +8,7 @@ from rules import geometry as geo
 from rules.answers import hint, plain
 from rules.brick_war import harm, parts, turns, walking, words
 from rules.brick_war.field import Field, body_of, place_of, point_body
+from rules.brick_war.ledger import forget_roll
 from rules.brick_war.numbers import DIE_SIDES, PRICES
 from rules.brick_war.units import is_driver, is_machine, kit_of, placed, refit
 from rules.play import Command, Play, Refusal
@@ -53,6 +54,7 @@ def enter(play: Play, command: Command) -> None:
     play.insist(not excess_mm, "too-far", f"{words.too_far(field.house, excess_mm)} from {carrier.name}.")
     play.insist(not field.is_walled_off(body_of(unit), body_of(carrier)), "blocked", "A wall is in the way.")
     seat(unit, carrier)
+    forget_roll(state, unit.name)
     play.say(
         f"{unit.name} gets {'into' if is_machine(carrier) else 'onto'} {carrier.name}.", "move", unit.name
     )

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from rules.brick_war import harm, parts, routes, turns, words
 from rules.brick_war.field import Field, place_of, point_body, turn_deg
 from rules.brick_war.house import house_of
-from rules.brick_war.ledger import ledger_of, record
+from rules.brick_war.ledger import forget_roll, ledger_of, record
 from rules.brick_war.numbers import DIE_SIDES, PRICES, SQUAD_SIZE, SQUAD_SPACES
 from rules.brick_war.routes import Route
 from rules.brick_war.units import kit_of, move_to, placed
@@ -57,9 +57,8 @@ def walk(play: Play, command: Command) -> None:
         face = roll_for(play, unit.name)
         route = routes.route_to(field, unit, place, face)
         route.insist(play)
-    ledger = ledger_of(state)
-    rolled = {name: spaces for name, spaces in ledger.rolled.items() if name != unit.name}
-    record(state, rolled=rolled, walked=(*ledger.walked, unit.name))
+    forget_roll(state, unit.name)
+    record(state, walked=(*ledger_of(state).walked, unit.name))
     arrive(play, field, unit, route, "walks")
 
 

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from rules.brick_war.units import kit_of
 from rules.log import Log, Undo, outcome_of
 from rules.play import Refusal
 from rules.table import Ladder, Pose
@@ -67,8 +68,7 @@ def check_bounds(state):
 
 
 def weapons_in_play(state):
-    held = [note for piece in state.units.values() for note in piece.notes]
-    return len(state.table.items) + sum(note.endswith(("weapon", "rifle", "flag")) for note in held)
+    return len(state.table.items) + sum(len(kit_of(piece).weapons) for piece in state.units.values())
 
 
 @pytest.mark.parametrize("seed", range(4))

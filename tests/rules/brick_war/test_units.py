@@ -1,6 +1,8 @@
 import pytest
 
 from rules.play import Refusal
+from rules.ruleset import Scenario
+from rules.table import Table
 from tests.rules.brick_war.battle import GAME, Battle, blue, crewed, red, tank
 
 
@@ -76,3 +78,13 @@ def test_a_handicap_in_health_goes_to_each_unit_of_one_team():
 def test_the_house_rules_that_families_want_come_first():
     first = [ask.key for ask in GAME.about.settings[:6]]
     assert first == ["victory", "preset", "points_per_turn", "extra_points", "extra_health", "friendly_fire"]
+
+
+def test_the_demo_gives_each_vehicle_a_driver_so_that_it_can_fire_at_once():
+    army = (tank("Jeep", "red", 100, 100), red("Ann", 10, 10), blue("Bob", 200, 100))
+    poses = {entry.name: pose for entry, pose in army}
+    demo = GAME.demo(
+        Scenario(table=Table(size_mm=(500, 500)), roster=[entry for entry, _ in army], poses=poses)
+    )
+    battle = Battle(*((entry, demo.poses.get(entry.name)) for entry in demo.roster))
+    assert battle.do("attack", "Jeep", "Bob")["Bob"].health == 2

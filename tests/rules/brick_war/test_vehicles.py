@@ -179,3 +179,14 @@ def test_a_repair_is_declared_before_any_point_is_spent_and_not_for_a_turret():
 def test_house_rules_can_make_repairs_harder():
     Battle(*JEEP, repair_wrecks=False).set("Jeep", health=0).refuses("dead", "repair", "Jeep")
     Battle(*JEEP, repair_needs_crew=True).set("Jeep", health=0).refuses("no-crew", "repair", "Jeep")
+
+
+def test_a_correction_leaves_a_low_vehicle_under_its_arch():
+    battle = Battle(*JEEP, walls=(wall(150, 0, 250, 1000, bottom_mm=32),)).do("drive", "Jeep", to=(200, 100))
+    assert battle.set(points=7).spot("Jeep") == (200, 100, 0)
+
+
+def test_a_carrier_has_the_buttons_of_those_inside():
+    offers = Battle(*crewed("Jeep", "red", 100, 100, seats=2), red("Ann", inside="Jeep")).offers("Jeep")
+    theirs = [label for label, offer in offers.items() if offer.command.unit != "Jeep"]
+    assert theirs == ["Let Jeep driver out", "Attack with Ann", "Let Ann out"]
