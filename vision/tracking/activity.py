@@ -18,6 +18,8 @@ from vision.tracking.thumbnail import (
 )
 
 REST_S = 0.12
+STEADIEST_HAND_S = 4.0  # a piece that keeps still for longer is beside the hand or in its shadow, not in it
+GRIP_MM = 20.0
 MARGIN_MM = 8.0
 PIECE_MARGIN_MM = 10.0
 LEAST_ON_BOARD_MM2 = 500.0
@@ -44,9 +46,8 @@ class Activity:
 
     @property
     def hand_outlines_px(self) -> list[Floats]:
-        contours, _ = cv2.findContours(
-            grow(self.hands, MARGIN_MM), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-        )
+        hands = grow(self.hands, MARGIN_MM)
+        contours, _ = cv2.findContours(hands, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         return [(contour.reshape(-1, 2).astype(float) + 0.5) * self.grid.scale for contour in contours]
 
     def watch(self, thumbnail: Thumbnail, t_s: float) -> None:
@@ -65,8 +66,9 @@ class Activity:
             self.hands |= hand
             if kept_still_s < REST_S:
                 self.restless |= hand
-        self._busy = grow(self.restless | self.hands, MARGIN_MM)
-        self._finder.learn(self.thumbnail, 1 - self._busy)
+        holding = self.hands & grow(self.stirring(STEADIEST_HAND_S), GRIP_MM)
+        self._busy = grow(self.stirring(REST_S) | holding, MARGIN_MM)
+        self._finder.learn(self.thumbnail, 1 - (self._busy | grow(self.hands, MARGIN_MM)))
 
     def stirring(self, within_s: float) -> Map:
         mask: Map = (self.still_s < within_s).view(np.uint8)

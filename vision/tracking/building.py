@@ -4,15 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
+import shapely
 
-from calibration.camera import Image
+from calibration.camera import STUD_MM, Image
 from calibration.result import Calibration
 from vision.things import Piece, Sighting, Wall, WallTap
 from vision.tracking.activity import Activity, Changes
+from vision.tracking.outline import SQUARE
 from vision.tracking.portrait import Shot
-from vision.tracking.thumbnail import LEAST_DIFFERENCE, Box, Grid, Thumbnail, grow
+from vision.tracking.spot import shows_studs
+from vision.tracking.thumbnail import LEAST_DIFFERENCE, LOG, Box, Grid, Map, Thumbnail, grow
 from vision.walls import changed, find_walls, patched
+from vision.walls.plan import Bounds
+from vision.walls.shapes import footprint
 
 SETTLE_S = 1.2
 CHECK_EVERY_S = 0.3
@@ -20,6 +26,7 @@ MARGIN_MM = 16.0
 PIECE_MEMORY_S = 5.0
 LEAST_CHANGE_MM2 = 120.0
 TALL_WALL_MM = 100.0
+CONTEXT_MM = 50.0
 
 
 class Building:
@@ -27,8 +34,9 @@ class Building:
         self.walls = tuple(walls)  # with what has been offered and not yet answered
         self.before = before.copy()  # the last frame in which all had settled
         self._before_is_old = False
-        self._taps = taps
-        self._changes = Changes(Thumbnail(before, grid), LEAST_DIFFERENCE)
+        thumbnail = Thumbnail(before, grid)
+        self._taps = {tap: _look_at(tap, thumbnail, grid) for tap in taps}
+        self._changes = Changes(thumbnail, LEAST_DIFFERENCE)
         self._checked_s = -np.inf
 
     def offer(
@@ -43,25 +51,54 @@ class Building:
         for box in grid.boxes(
             change & (1 - explained) & grow(grid.board, MARGIN_MM), MARGIN_MM, LEAST_CHANGE_MM2
         ):
-            self._examine(shot, box, pieces, units)
+            self._examine(shot, box, self._good_taps(activity), pieces, units)
         self._before_is_old |= bool(change.any())
         if self._before_is_old and not (unsettled & grid.board).any():
             self.before, self._before_is_old = shot.image.copy(), False
         return None if self.walls is known else self.walls
 
-    def _examine(self, shot: Shot, box: Box, pieces: Sequence[Piece], units: Sequence[Sighting]) -> None:
+    def _good_taps(self, activity: Activity) -> list[WallTap]:
+        """A tap gives the colour at its pixel, which is no longer a wall's if that was moved or covered."""
+        return [
+            tap
+            for tap, look in self._taps.items()
+            if np.abs(_look_at(tap, activity.thumbnail, activity.grid) - look).max() < 2 * LEAST_DIFFERENCE
+        ]
+
+    def _examine(
+        self, shot: Shot, box: Box, taps: list[WallTap], pieces: Sequence[Piece], units: Sequence[Sighting]
+    ) -> None:
         region = _ground_under(box, shot.calibration)
-        fresh = find_walls(shot.image, shot.calibration, self._taps, pieces, units, region)
-        if not changed(self.walls, fresh, region):
+        fresh = find_walls(shot.image, shot.calibration, taps, pieces, units, region)
+        if not changed(self.walls, fresh, region) or _only_covered(shot, self.walls, fresh, region):
             return
         # Players correct walls. Where we would have said the same before, the difference is their correction.
-        if changed(
-            find_walls(self.before, shot.calibration, self._taps, pieces, units, region), fresh, region
-        ):
+        if changed(find_walls(self.before, shot.calibration, taps, pieces, units, region), fresh, region):
             self.walls = patched(self.walls, fresh, region)
 
 
-def _ground_under(box: Box, calibration: Calibration) -> tuple[float, float, float, float]:
+def _look_at(tap: WallTap, thumbnail: Thumbnail, grid: Grid) -> Map:
+    column, row = np.clip(grid.cells(np.array(tap.pixel)), 0, np.array(grid.shape[::-1]) - 1)
+    look: Map = thumbnail.detail[row, column].copy()
+    return look
+
+
+def _only_covered(shot: Shot, known: Sequence[Wall], fresh: Sequence[Wall], region: Bounds) -> bool:
+    """Whether a wall is missing with no baseplate in its place: a book or an arm lies on it."""
+    standing = shapely.union_all([footprint(wall) for wall in fresh]).buffer(STUD_MM / 2)
+    missing = (shapely.union_all([footprint(wall) for wall in known]) & shapely.box(*region)) - standing
+    if missing.area < LEAST_CHANGE_MM2 or not shot.calibration.studded:
+        return False
+    low, high = np.reshape(missing.bounds, (2, 2))
+    side_mm = round(max(high - low) + 2 * CONTEXT_MM)
+    square = (low + high) / 2 + SQUARE * side_mm / 2
+    picture = cv2.LUT(shot.patch(np.pad(square, ((0, 0), (0, 1))), side_mm), LOG)
+    x_mm, y_mm = np.meshgrid(*(start + 0.5 + np.arange(side_mm) for start in square.min(axis=0)))
+    spot = shapely.contains_xy(missing, x_mm, y_mm)
+    return not shows_studs(picture, ~spot, picture, spot)
+
+
+def _ground_under(box: Box, calibration: Calibration) -> Bounds:
     corners = [(x, y) for x in box[::2] for y in box[1::2]]
     spots = np.vstack([calibration.camera.table_from_pixel(corners, z_mm) for z_mm in (0.0, TALL_WALL_MM)])
     (left, near), (right, far) = spots.min(axis=0).tolist(), spots.max(axis=0).tolist()

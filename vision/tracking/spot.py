@@ -1,0 +1,73 @@
+"""Is the spot where a piece stood plainly empty? Or is the piece covered, or lying on its side?"""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from calibration.camera import STUD_MM, Image
+from vision.tracking.thumbnail import LOG, Map
+
+CHANGED = 0.12
+SAME_COLOUR = 0.11
+BRIGHTNESS_WEIGHT = 0.3  # so that shaded and lit ground are alike
+LEAST_GROUND_SHARE = 0.025
+LEAST_PIECE_MM2 = 60.0
+LEAST_SHARE_GONE = 0.4
+MOST_NEW_SHARE = 0.22
+LEAST_STUDS = 0.25  # of their contrast round about
+PLAIN_STUDS = 0.7
+STUD_PX = round(STUD_MM)
+
+
+def plainly_empty(then: Image, now: Image, own: Map, others: Map, studded: bool) -> bool:
+    """Of one square of the table, in 1 mm pixels. The masks hold the piece, and other pieces and hands."""
+    before, after = (cv2.blur(cv2.LUT(each, LOG), (3, 3)) for each in (then, now))
+    after = after - np.median((after - before)[::3, ::3].reshape(-1, 3), axis=0)
+    round_it = ~own & ~others
+    if not round_it.any() or (own & ~others).sum() < own.sum() / 3:
+        return False
+    was_ground, is_ground = (_like(each, before[round_it]) for each in (before, after))
+    change = after - before
+    changed = (np.abs(change).max(axis=2) > CHANGED) & ~others
+    piece = own & ~was_ground & ~others
+    went = piece & changed
+    # Beyond the piece itself, taking it away only lifts its shadow.
+    unshaded = (change.min(axis=2) > 0) & (np.ptp(change, axis=2) < 0.5 * change.max(axis=2))
+    darkened = change.mean(axis=2) < -CHANGED
+    foreign = ~is_ground if studded else ~is_ground | darkened  # a bare table has no studs to show a cover by
+    came = changed & np.where(own, ~is_ground, was_ground & foreign & ~unshaded)
+    if went.sum() < max(LEAST_PIECE_MM2, LEAST_SHARE_GONE * piece.sum()):
+        return False
+    if came.sum() > MOST_NEW_SHARE * went.sum():
+        return False
+    return not studded or shows_studs(before, round_it & was_ground, after, went)
+
+
+def _like(picture: Map, ground: Map) -> Map:
+    """Where the picture has a colour that is common among the (n, 3) of the ground."""
+    weigh = np.eye(3) - (1 - BRIGHTNESS_WEIGHT / np.sqrt(3)) / 3
+    coarse = picture[::2, ::2]
+    alike = cdist(coarse.reshape(-1, 3) @ weigh, ground[:: len(ground) // 240 + 1] @ weigh) < SAME_COLOUR
+    common = (alike.mean(axis=1) >= LEAST_GROUND_SHARE).reshape(coarse.shape[:2])
+    return cv2.resize(common.view(np.uint8), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST) > 0
+
+
+def shows_studs(before: Map, ground: Map, after: Map, spot: Map) -> bool:
+    """A cover may have the ground's colour, but not its studs. True also where the ground shows none."""
+    rows = np.indices(ground.shape)[0] // STUD_PX
+    odd, even = (_mean_stud(before, ground & (rows % 2 == parity)) for parity in (1, 0))
+    if odd @ even <= PLAIN_STUDS * np.linalg.norm(odd) * np.linalg.norm(even):
+        return True
+    return bool(_mean_stud(after, spot) @ (odd + even) / 2 > LEAST_STUDS * (odd @ even))
+
+
+def _mean_stud(picture: Map, where: Map) -> Map:
+    grey = picture.mean(axis=2)
+    relief = np.clip(grey - cv2.blur(grey, (STUD_PX + 1, STUD_PX + 1)), -CHANGED, CHANGED)
+    rows, columns = np.nonzero(where)
+    cells = rows % STUD_PX * STUD_PX + columns % STUD_PX
+    counts = np.maximum(1, np.bincount(cells, minlength=STUD_PX**2))
+    stud: Map = np.bincount(cells, relief[where], STUD_PX**2) / counts
+    return stud - stud.mean()
