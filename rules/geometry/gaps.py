@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 from scipy.sparse.csgraph import connected_components
 from shapely import LineString, STRtree
+from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.plan import BLOCKED, Plan
 from rules.geometry.shapes import (
@@ -56,8 +57,12 @@ def find_bars(plan: Plan, reached: Flags) -> list[Bar]:
 
     spokes = _Spokes(tips, np.vstack([ends - starts, starts - ends]), tip_z_mm, mover.step_mm)
     least = ~spokes.close_in(tips[tip], feet, tip_z_mm[tip]) & ~spokes.close_in(feet, tips[tip], z_mm[side])
-    found = np.column_stack([tips[tip], feet, (tip_z_mm[tip] + z_mm[side]) / 2])[least]
-    return [_bar(row[:2], row[2:4], row[4]) for row in np.unique(found, axis=0)]
+    spans = zip(tips[tip][least].tolist(), feet[least].tolist(), strict=True)
+    heights_mm = ((tip_z_mm[tip] + z_mm[side]) / 2)[least].tolist()
+    found = {
+        (*sorted(map(tuple, span)), height_mm) for span, height_mm in zip(spans, heights_mm, strict=True)
+    }
+    return [Bar(LineString([one, other]), height_mm) for one, other, height_mm in sorted(found)]
 
 
 class _Spokes:
@@ -81,9 +86,9 @@ class _Spokes:
         return closing
 
 
-def _bar(tip: Floats, foot: Floats, z_mm: float) -> Bar:
-    overshoot = (foot - tip) / np.hypot(*(foot - tip)) * 3 * GRAZE_MM  # so that rounding leaves no chink
-    return Bar(LineString([tip - overshoot, tip, foot, foot + overshoot]), float(z_mm))
+def strips(bars: Sequence[Bar]) -> list[BaseGeometry]:
+    """Each bar as a thin cell. A mere line from one free-standing wall to another would part no cells."""
+    return list(shapely.boundary(shapely.buffer([bar.line for bar in bars], ASIDE_MM, cap_style="square")))
 
 
 def barred_edges(plan: Plan, bars: Sequence[Bar]) -> Ints:
@@ -93,34 +98,34 @@ def barred_edges(plan: Plan, bars: Sequence[Bar]) -> Ints:
         return barred
     lines = np.array([bar.line for bar in bars])
     middles = np.asarray(shapely.points((plan.starts + plan.ends) / 2))
-    for bar, edge in STRtree(middles).query(lines, "dwithin", distance=2 * GRAZE_MM).T:
+    for bar, edge in STRtree(middles).query(lines, "dwithin", distance=1.5 * ASIDE_MM).T:
         barred[edge, np.abs(plan.levels_mm - bars[bar].z_mm) <= plan.mover.step_mm + GRAZE_MM] = bar
     return barred
 
 
-def cramped_places(plan: Plan, barred: Flags) -> Flags:
-    """The places (cells, levels) in rooms behind bars that are nowhere as wide as the mover."""
-    cramped = np.zeros(plan.has_floor.shape, dtype=bool)
+def room_breadths(plan: Plan, barred: Flags) -> Floats:
+    """The mean breadth of each place's room (cells, levels); infinite unless it is cramped behind bars.
+
+    A room is all that is joined by steps, and it is cramped if it is nowhere as wide as the mover.
+    """
+    breadths_mm = np.full(plan.has_floor.shape, np.inf)
     if not barred.any():
-        return cramped
+        return breadths_mm
     moves = plan.moves()
     is_step = np.abs(plan.levels_mm[moves] - plan.levels_mm) <= plan.mover.step_mm + GRAZE_MM
     is_barred = barred | np.take_along_axis(barred, moves, axis=1)
     _, room_of = connected_components(
         plan.graph(np.where(is_step & ~is_barred, moves, BLOCKED)), directed=False
     )
-    rooms = room_of.reshape(cramped.shape)
+    rooms = room_of.reshape(breadths_mm.shape)
     radius_mm = plan.mover.width_mm / 2 - ASIDE_MM
-    areas_mm2 = shapely.area(plan.cells)
-    is_wide = areas_mm2 > radius_mm * shapely.length(plan.cells)
+    is_wide = shapely.area(plan.cells) > radius_mm * shapely.length(plan.cells)
     edges, levels = np.nonzero(barred & (moves != BLOCKED))
     for room in np.unique(rooms[plan.cell_of[edges], levels]):
         cells = (rooms == room).any(axis=1)
         if is_wide[cells].any():
             continue
-        if (
-            areas_mm2[cells].sum() < np.pi * radius_mm**2
-            or united(plan.cells[cells]).buffer(-radius_mm).is_empty
-        ):
-            cramped |= rooms == room
-    return cramped
+        floor = united(plan.cells[cells])
+        if floor.area < np.pi * radius_mm**2 or floor.buffer(-radius_mm).is_empty:
+            breadths_mm[rooms == room] = 2 * floor.area / floor.length
+    return breadths_mm

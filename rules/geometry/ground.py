@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 
-from rules.geometry.gaps import Bar, barred_edges, cramped_places, find_bars
+from rules.geometry.gaps import Bar, barred_edges, find_bars, room_breadths, strips
 from rules.geometry.plan import BLOCKED, Footing, Mover, Plan
 from rules.geometry.rays import Outlook, Spots, as_spots
 from rules.geometry.shapes import (
     GRAZE_MM,
-    Flags,
     Floats,
     Ints,
     Point2,
@@ -41,9 +40,11 @@ class Ground:
     def __init__(self, plan: Plan, start: Footing, bars: Sequence[Bar]) -> None:
         self.plan, self.start, self._bars = plan, start, bars
         self._bar_at = barred_edges(plan, bars)
-        cramped = cramped_places(plan, self._bar_at != BLOCKED)
-        self.moves = _staged_moves(plan, self._bar_at != BLOCKED, cramped)  # (edges, states)
-        self.start_state = start.level * STAGES + (LEAVING if cramped[start.cell, start.level] else OPEN)
+        gaps_mm = np.array([*(bar.line.length for bar in bars), math.inf])[self._bar_at]
+        breadths_mm = room_breadths(plan, gaps_mm < math.inf)
+        self.moves = _staged_moves(plan, gaps_mm, breadths_mm)  # (edges, states)
+        is_cramped = breadths_mm[start.cell, start.level] < math.inf
+        self.start_state = start.level * STAGES + (LEAVING if is_cramped else OPEN)
         self.reached = plan.flood(self.moves, start.cell, self.start_state)  # (cells, states)
         changes = self.reached[plan.cell_of] & (self.moves != np.arange(self.moves.shape[1]))
         self.edges = np.flatnonzero(changes.any(axis=1))  # all others are crossed unnoticed
@@ -123,9 +124,7 @@ class Ground:
         line = LineString([plan.starts[edge], plan.ends[edge]])
         if plan.landing[plan.cell_beyond[edge], level] != BLOCKED:
             bar = self._bar_at[edge, level]
-            return Solid(
-                "gap", "", line if bar == BLOCKED else shapely.simplify(self._bars[bar].line, GRAZE_MM)
-            )
+            return Solid("gap", "", line if bar == BLOCKED else self._bars[bar].line)
         solid = plan.obstacle(plan.cell_beyond[edge], self.height_mm(state))
         return Solid(solid.kind, "", line) if solid.shape.is_empty else solid
 
@@ -136,17 +135,20 @@ def survey(board: BaseGeometry, solids: Sequence[Solid], mover: Mover, feet: Poi
     start = plan.footing_near(feet[:2], feet[2])
     bars = find_bars(plan, plan.flood(plan.moves(), start.cell, start.level)) if start else []
     if bars:
-        plan = Plan(board, solids, mover, [bar.line for bar in bars])
+        plan = Plan(board, solids, mover, strips(bars))
         start = plan.footing_near(feet[:2], feet[2])
     return Ground(plan, start, bars) if start else None
 
 
-def _staged_moves(plan: Plan, barred: Flags, cramped: Flags) -> Ints:
+def _staged_moves(plan: Plan, gaps_mm: Floats, breadths_mm: Floats) -> Ints:
+    """The state after each edge from each state, given the bars on edges and the breadths of rooms."""
     levels = plan.moves()
     is_step = np.abs(plan.levels_mm[levels] - plan.levels_mm) <= plan.mover.step_mm + GRAZE_MM
-    barred = barred | (is_step & np.take_along_axis(barred, levels, axis=1))
-    into_cramped = cramped[plan.cell_beyond[:, None], levels]
-    arriving = np.where(into_cramped, ARRIVING, BLOCKED)
+    gaps_mm = np.where(is_step, np.minimum(gaps_mm, np.take_along_axis(gaps_mm, levels, axis=1)), gaps_mm)
+    beyond_mm = breadths_mm[plan.cell_beyond[:, None], levels]
+    barred, into_cramped = gaps_mm < math.inf, beyond_mm < math.inf
+    # A room no broader than its gap is the gap itself. A broader one lies beyond it.
+    arriving = np.where(into_cramped & (beyond_mm <= gaps_mm), ARRIVING, BLOCKED)
     stages = np.stack(
         [np.where(into_cramped, LEAVING, OPEN), np.where(barred, arriving, OPEN), arriving], axis=2
     )

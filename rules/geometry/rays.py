@@ -16,7 +16,7 @@ from rules.geometry.shapes import Floats, Ints
 Spots = NDArray[np.complex128]
 
 # Bricks line up, and a line exactly through a corner would cross its edges in no definite order.
-_OUT_OF_LINE_MM = complex(math.sqrt(2), math.e) * 1e-6
+_OUT_OF_LINE_MM = complex(math.sqrt(2), math.e) * 1e-8
 _BEARINGS_APART = 8.0  # more than a full turn, so that one sort orders lines by origin and then by bearing
 
 

@@ -16,12 +16,13 @@ from rules.geometry.fans import ALL_ROUND, Wedge
 from rules.geometry.ground import STAGES, Ground
 from rules.geometry.plan import BLOCKED, Footing
 from rules.geometry.rays import as_spots
-from rules.geometry.shapes import ASIDE_MM, Floats, Ints, Point2
+from rules.geometry.shapes import GRAZE_MM, Floats, Ints, Point2
 
 _FLAT = 1e-9  # radians
 _OVERLAP = 0.03  # radians, so that neighbouring wedges leave no seam
-_SAME_CORNER_MM = 3 * ASIDE_MM
-_NEAR_MM = 1.0  # nearer than this, a bend's being off its corner upsets bearings
+_OFF_CORNER_MM = GRAZE_MM / 5  # less than any edge comes to a corner on the plan's grid
+_SAME_CORNER_MM = 3 * _OFF_CORNER_MM
+_NEAR_MM = 0.1  # nearer than this, a bend's being off its corner upsets bearings
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Bends:
         self._previous = np.argsort(self._next)
         self._angle = (self._bearing[self._next] - self._bearing) % math.tau
         middle = self._bearing + self._angle / 2
-        self.points = as_spots(plan.starts) + ASIDE_MM * np.exp(1j * middle)
+        self.points = as_spots(plan.starts) + _OFF_CORNER_MM * np.exp(1j * middle)
 
         is_corner = np.zeros(len(plan.corners), dtype=bool)
         is_corner[plan.start_corner[ground.edges]] = is_corner[plan.end_corner[ground.edges]] = True
@@ -71,7 +72,7 @@ class Bends:
         if clockwise == anticlockwise == math.inf or free <= math.pi + _FLAT:
             return None
         away_mm, bearing = cmath.polar(origin - complex(*self.corner(bend)))
-        doubt = _OVERLAP + 2 * _SAME_CORNER_MM / max(away_mm, ASIDE_MM)
+        doubt = _OVERLAP + 2 * _SAME_CORNER_MM / max(away_mm, _OFF_CORNER_MM)
         # Angles from here on count anticlockwise from the clockwise end of the free turn.
         back = (bearing - self._bearing[bend] + doubt) % math.tau - doubt + clockwise
         if free > math.tau - 4 * doubt or back > clockwise + self._angle[bend] + doubt:

@@ -2,9 +2,10 @@
 
 import math
 import random
+from itertools import combinations
 
 import pytest
-from shapely import Point
+from shapely import LineString, Point, Polygon, shortest_line
 
 from rules import geometry as geo
 from tests.rules.castles import block, gatehouse, keep, table_of
@@ -61,9 +62,13 @@ def test_gaps_are_passed_exactly_where_a_disc_of_that_width_slides_through(seed)
     spots = [(chance.randrange(SIDE), chance.randrange(SIDE)) for _ in range(50)]
     start, *goals = [spot for spot in spots if rooms[2 * spot[0], 2 * spot[1]]]
     reach = geo.Reach(geo.prepare(table), tank(*start, hull=(48, width)), 100)
+    pairs = combinations([Polygon(wall.footprint_mm) for wall in walls], 2)
+    too_narrow = [shortest_line(one, other) for one, other in pairs if 0 < one.distance(other) < width]
     assert goals
     for x, y in goals:
-        assert reach.path_to(place(x, y)).found == (rooms[2 * x, 2 * y] == rooms[2 * start[0], 2 * start[1]])
+        path = reach.path_to(place(x, y))
+        assert len(path.line_mm) < 2 or not any(LineString(path.line_mm).crosses(gap) for gap in too_narrow)
+        assert path.found == (rooms[2 * x, 2 * y] == rooms[2 * start[0], 2 * start[1]])
 
 
 @pytest.mark.parametrize("turn", TURNS[1:])

@@ -1,11 +1,12 @@
 import math
+import random
 
 import pytest
 from shapely import Point
 
 from rules import geometry as geo
 from tests.rules.castles import block, gatehouse, keep, stairs, table_of, water
-from tests.rules.geometry.worlds import TURNS, figure, place, tank
+from tests.rules.geometry.worlds import TURNS, figure, place, random_figure, random_table, tank
 
 
 def way(table, mover, goal, hulls=(), **limits):
@@ -217,3 +218,28 @@ def test_a_hull_sweeps_those_under_it_and_not_those_beside_above_or_behind_a_wal
     assert geo.swept(scene, mover, path, spared, margin_mm=2) == [spared[0].name]
     assert geo.swept_area(mover, path).area == pytest.approx((180 + 64) * 32)
     assert geo.touching(scene, mover.at((280, 100)), under) == [under[1].name]
+
+
+def test_a_vehicle_may_end_in_a_tight_garage_but_not_in_a_yard_behind_a_slit():
+    garage = [block(200, 84, 280, 100), block(200, 131, 280, 147), block(280, 84, 296, 147)]
+    assert way(table_of(*garage), tank(100, 115), (245, 115)).length_mm == 145
+    doors = [block(192, 84, 200, 111), block(192, 119, 200, 147)]
+    assert not way(table_of(*garage, *doors), tank(100, 115), (245, 115)).found
+
+
+@pytest.mark.parametrize("seed", [107, 127])
+def test_corners_that_nearly_coincide_leave_the_area_as_it_is(seed):
+    exact, rough = (geo.prepare(random_table(seed, noise, 22)) for noise in (1e-12, 0.002))
+    mover = random_figure(exact, random.Random(seed), "mover")
+    areas = [geo.Reach(scene, mover, 150).area for scene in (exact, rough)]
+    assert areas[0].symmetric_difference(areas[1]).buffer(-0.2).is_empty
+
+
+def test_a_narrow_gap_between_two_free_standing_walls_is_walked_round():
+    path = way(table_of(block(130, 60, 146, 96), block(130, 104, 146, 200)), figure(100, 100), (176, 100))
+    assert (path.length_mm, path.blame.kind) == (50 + 16 + 50, "gap")
+
+
+def test_a_narrow_gap_between_two_free_standing_corners_is_walked_round():
+    path = way(table_of(block(100, 100, 150, 150), block(156, 156, 220, 220)), figure(140, 166), (166, 140))
+    assert (100, 100) in path.line_mm
