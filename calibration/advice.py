@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from calibration import fit
 from calibration.camera import Camera, Image
-from calibration.fit import tilt_deg
 from calibration.result import CalibrationError
 
 STEEP_DEG, STEEPEST_DEG = 35.0, 55.0
@@ -16,7 +16,7 @@ MEASURE = "measure straight down from the lens to the table, and check the unit"
 
 def about_camera(camera: Camera, told_height_mm: float) -> tuple[str, ...]:
     """Raises where no lens could give this picture from that height."""
-    view_deg = 2 * np.degrees(np.arctan(np.hypot(*camera.size_px) / 2 / camera.focal_px))
+    view_deg, tilt_deg = fit.view_deg(camera), fit.tilt_deg(camera)
     height_mm, told = camera.position_mm[2], f"camera height of {told_height_mm:.0f} mm"
     if view_deg > WIDEST_VIEW_DEG:
         raise CalibrationError(f"No lens sees this many studs from a {told}: {MEASURE}.")
@@ -25,10 +25,8 @@ def about_camera(camera: Camera, told_height_mm: float) -> tuple[str, ...]:
         notes.append(f"The perspective shows about {round(height_mm, -1):g} mm, not a {told}: {MEASURE}.")
     elif not USUAL_VIEW_DEG[0] < view_deg < USUAL_VIEW_DEG[1]:
         notes.append(f"A {told} would mean an unusual {view_deg:.0f}° lens: {MEASURE}.")
-    if tilt_deg(camera) > STEEP_DEG:
-        notes.append(
-            f"The camera is tilted {tilt_deg(camera):.0f}°, so walls hide a lot: hang it over the middle."
-        )
+    if tilt_deg > STEEP_DEG:
+        notes.append(f"The camera is tilted {tilt_deg:.0f}°, so walls hide a lot: hang it over the middle.")
     return tuple(notes)
 
 
@@ -55,7 +53,7 @@ def about_board(cut_off: bool, studded_share: float, error_mm: float) -> tuple[s
         notes.append("The board runs out of the picture: raise or turn the camera to play on all of it.")
     if studded_share < 0.4:
         notes.append(
-            f"Studs show on only {studded_share:.0%} of the board: check the focus, and light it from one side."
+            f"Studs show on only {studded_share:.0%} of the board: check the focus, or light it from a side."
         )
     if error_mm > 1.3:
         notes.append(

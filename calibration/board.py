@@ -31,7 +31,7 @@ def find_board(relief: Image, colour: Image, grid: Grid) -> shapely.Polygon | No
     looks = cells.looks_over(relief, project, first, count)
     expected = cells.spread(cells.pooled(looks, BLOCK), known, 1.0).repeat(BLOCK, 0).repeat(BLOCK, 1)
     pixels = project(cells.square_of(np.arange(count[0]), np.arange(count[1])) + first)
-    visible = ((pixels >= 0) & (pixels < grid.lattice.size_px)).all(-1)
+    visible = np.asarray(((pixels >= 0) & (pixels < grid.lattice.size_px)).all(-1))
 
     along_x, along_y = (cells.likeness(looks, expected, waves) for waves in (cells.ALONG_X, cells.ALONG_Y))
     studded = _studded(along_x, along_y)
@@ -49,7 +49,7 @@ def find_board(relief: Image, colour: Image, grid: Grid) -> shapely.Polygon | No
 
 def _studded(along_x: Floats, along_y: Floats) -> Mask:
     likeness = np.minimum(ndimage.uniform_filter(along_x, 3), ndimage.uniform_filter(along_y, 3))
-    clear = ndimage.binary_opening(likeness > 0.25, np.ones((3, 3)))
+    clear = ndimage.binary_opening(likeness > 0.25, np.ones((3, 3), bool))
     labels, _ = ndimage.label(clear)
     sizes = np.bincount(labels.ravel(), clear.ravel())
     clear = (sizes >= LEAST_PATCH)[labels]
@@ -64,7 +64,10 @@ def _span(likeness: Floats, studded: Mask, visible: Mask, tints: Image) -> tuple
     firsts, first_costs = _first_rows(likeness, studded, visible, tints)
     lasts, last_costs = _first_rows(likeness[::-1], studded[::-1], visible[::-1], tints[::-1])
     lengths = len(studded) - np.add.outer(firsts, lasts)
-    costs = np.add.outer(first_costs, last_costs) - WHOLE_PLATES * (lengths % PLATE_STUDS == 0)
+    costs = np.add.outer(first_costs, last_costs)
+    cut_off = studded & ~ndimage.minimum_filter1d(visible, 3, axis=0)
+    if cut_off.sum() < studded.sum(1).max() / 4:
+        costs -= WHOLE_PLATES * (lengths % PLATE_STUDS == 0)
     first, last = np.unravel_index(costs.argmin(), costs.shape)
     return int(firsts[first]), len(studded) - int(lasts[last])
 
@@ -100,7 +103,7 @@ def _is_walled(row: int, studded: Mask, visible: Mask, tints: Image) -> bool:
 
 def _notches(inside: Mask, studded: Mask, visible: Mask, tints: Image, likeness: Floats) -> Mask:
     """Large gaps that open on to the table and have its colour: neither a smooth roof nor a deep shadow."""
-    gaps = ndimage.binary_opening(inside & ~studded, np.ones((LEAST_NOTCH, LEAST_NOTCH)))
+    gaps = ndimage.binary_opening(inside & ~studded, np.ones((LEAST_NOTCH, LEAST_NOTCH), bool))
     labels, count = ndimage.label(gaps)
     notches = np.zeros_like(inside)
     for label in range(1, count + 1):

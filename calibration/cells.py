@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from calibration.camera import Floats, Image
 from calibration.seeds import peak_offset
@@ -30,10 +30,10 @@ ALONG_X, ALONG_Y = WAVES.T != 0  # the waves that vary along each axis
 
 def waves_at(spots: Floats) -> Looks:
     """Multiplying a look by this moves what lay at `spots`, (..., 2) studs, to the cell's centre."""
-    return np.exp(2j * np.pi * (spots @ WAVES.T)).astype(np.complex64)
+    return np.asarray(np.exp(2j * np.pi * (spots @ WAVES.T)), np.complex64)
 
 
-def square_of(steps: Floats, rows: Floats | None = None) -> Floats:
+def square_of(steps: ArrayLike, rows: ArrayLike | None = None) -> Floats:
     """(rows, columns, 2) points (x, y)."""
     return np.stack(np.meshgrid(steps, steps if rows is None else rows), -1)
 
@@ -60,7 +60,7 @@ def flatten(image: Image, project: Projection, first: Floats, count: tuple[int, 
     knots = project(square_of(np.arange(-1.0, count[0] + 1), np.arange(-1.0, count[1] + 1)) + first)
     knots = np.clip(np.nan_to_num(knots, nan=-1e4), -1e4, 3e4).astype(np.float32)
     pixels = cv2.resize(knots, None, fx=samples, fy=samples)[samples:-samples, samples:-samples]
-    return cv2.remap(image, pixels, None, cv2.INTER_LINEAR)  # type: ignore[call-overload,no-any-return]
+    return cv2.remap(image, pixels, None, cv2.INTER_LINEAR)
 
 
 def looks_of(flat: Image, samples: int = SAMPLES) -> Looks:

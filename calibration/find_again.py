@@ -52,27 +52,27 @@ def _by_board(saved: Calibration, before: Image, now: Image, height_mm: float | 
     placings = list(_placings(fresh, saved.size_mm))
     if _busy(were[0]).mean() < EMPTY and sorted(fresh.size_mm) == sorted(saved.size_mm):
         fitting = [placing for placing in placings if placing.size_mm == saved.size_mm]
-        return _as_saved(saved, min(fitting, key=lambda placing: _apart(saved.camera, placing.camera)))
+        return _as_saved(saved, min(fitting, key=lambda placing: _turned_from(saved.camera, placing.camera)))
 
     def score(placing: Calibration) -> float:
         return _agreement(were, [_scenery(new, placing.camera, saved.size_mm, z_mm) for z_mm in LEVELS_MM])
 
-    scores = {placing: score(placing) for placing in placings}
-    scores |= {near: score(near) for near in _neighbours(max(scores, key=scores.__getitem__), fresh, saved)}
-    best = max(scores, key=scores.__getitem__)
-    rivals = [scores[other] for other in scores if _apart(other.camera, best.camera) > 1]
-    sure = scores[best] > max(LEAST_AGREEMENT, CLEARLY_MORE * max(rivals))
-    return _as_saved(saved, best) if sure else None
+    scores = [score(placing) for placing in placings]
+    runner_up, best = np.argsort(scores)[-2:]
+    if scores[best] < max(LEAST_AGREEMENT, CLEARLY_MORE * scores[runner_up]):
+        return None
+    # Scenery a stud further on looks much like scenery a brick higher, so it can only veto the edges.
+    if any(score(near) > CLEARLY_MORE * scores[best] for near in _neighbours(placings[best])):
+        return None
+    return _as_saved(saved, placings[best])
 
 
 def _as_saved(saved: Calibration, fresh: Calibration) -> Calibration:
     return replace(with_camera(saved, fresh.camera), error_mm=fresh.error_mm, advice=fresh.advice)
 
 
-def _apart(one: Camera, other: Camera) -> float:
-    """In mm, about: how far the picture's contents move between two cameras."""
-    turn = np.linalg.norm(one.camera_from_table - other.camera_from_table)
-    return float(np.linalg.norm(one.position_mm - other.position_mm) + turn * one.position_mm[2])
+def _turned_from(one: Camera, other: Camera) -> float:
+    return float(np.linalg.norm(one.camera_from_table - other.camera_from_table))
 
 
 def _placings(fresh: Calibration, size_mm: tuple[float, float]) -> Iterator[Calibration]:
@@ -85,12 +85,10 @@ def _placings(fresh: Calibration, size_mm: tuple[float, float]) -> Iterator[Cali
             yield reframe(turned, 0, shift)
 
 
-def _neighbours(placing: Calibration, fresh: Calibration, saved: Calibration) -> Iterator[Calibration]:
-    """Along a side whose length has changed, both ends may be cut off, so the studs nearby are tried too."""
-    steps = [[0.0] if side in fresh.size_mm else np.arange(-2, 3) * STUD_MM for side in saved.size_mm]
-    for x, y in product(*steps):
-        if x or y:
-            yield reframe(placing, 0, (x, y))
+def _neighbours(placing: Calibration) -> Iterator[Calibration]:
+    """An edge may have been put a stud out on either day."""
+    for x, y in (STUD_MM, 0), (0, STUD_MM), (-STUD_MM, 0), (0, -STUD_MM):
+        yield reframe(placing, 0, (x, y))
 
 
 def _colours(image: Image, calibration: Calibration) -> Image:
@@ -105,7 +103,7 @@ def _scenery(colours: Image, camera: Camera, size_mm: tuple[float, float], z_mm:
     camera = fit.resized(camera, (colours.shape[1], colours.shape[0]))
     spots = cells.square_of(*(np.arange(STUD_MM, side - STUD_MM, MAP_MM) for side in size_mm))
     x, y = camera.pixel_from_table(fit.on_level(spots, z_mm)).astype(np.float32).transpose(2, 0, 1)
-    ground = camera.table_from_pixel(np.dstack([x, y]))
+    ground = spots + (spots - camera.position_mm[:2]) * z_mm / (camera.position_mm[2] - z_mm)
     shown = (x >= 0) & (x < camera.size_px[0]) & (y >= 0) & (y < camera.size_px[1])
     shown &= ((ground > STUD_MM) & (ground < np.subtract(size_mm, STUD_MM))).all(-1)  # edges fit any turn
     weight = shown.astype(np.float32)[..., None]
@@ -115,7 +113,7 @@ def _scenery(colours: Image, camera: Camera, size_mm: tuple[float, float], z_mm:
 
 
 def _agreement(were: list[Image], are: list[Image]) -> float:
-    """About the share of the scenery that looks the same in both pictures, each part at its own best height."""
+    """About the share of the scenery that looks the same in both, each part at its own best height."""
     matched = []
     for old, new in zip(were, are, strict=True):
         both, first, second = (_around(a * b) for a, b in ((old, new), (old, old), (new, new)))
@@ -129,4 +127,4 @@ def _busy(scenery: Image) -> cells.Mask:
 
 
 def _around(products: Image) -> Floats:
-    return np.maximum(cv2.blur(products.sum(-1), (11, 11)), 0).astype(float)
+    return np.maximum(cv2.blur(cv2.transform(products, np.ones((1, 3))), (11, 11)), 0).astype(float)

@@ -78,7 +78,7 @@ def fit_camera(evidence: Evidence, height_mm: float, height_doubt: float, centre
     def doubts(terms: Floats) -> Floats:
         height = np.log(abs(camera_of(terms).position_mm[2]) / height_mm)
         lens = terms[7:] / (evidence.bend_doubt, evidence.bend_doubt / 2, centre_doubt, centre_doubt)
-        return np.r_[height / height_doubt, lens]
+        return np.append(height / height_doubt, lens)
 
     return camera_of(solve(misses, doubts, np.zeros(11), np.full(11, 0.1)))
 
@@ -117,6 +117,11 @@ def misses_mm(camera: Camera, points_mm: Floats, pixels: Floats) -> Floats:
 
 def tilt_deg(camera: Camera) -> float:
     return float(np.degrees(np.arccos(np.clip(-camera.camera_from_table[2, 2], -1, 1))))
+
+
+def view_deg(camera: Camera) -> float:
+    """From corner to corner."""
+    return float(2 * np.degrees(np.arctan(np.hypot(*camera.size_px) / 2 / camera.focal_px)))
 
 
 def stud_px_at(camera: Camera, spot_mm: Floats) -> float:

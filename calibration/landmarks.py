@@ -27,7 +27,7 @@ class Landmarks:
     pixels: Floats  # (n, 2) in the second picture
 
     def misses_mm(self, camera: Camera) -> Floats:
-        """(n, 3): how far the two rays pass from each other in x and y, and a small price for meeting high."""
+        """(n, 3): the gap between the two rays in x and y, and a small price for meeting high up."""
         low = camera.table_from_pixel(self.pixels) - self.low_mm
         rise = camera.table_from_pixel(self.pixels, TALLEST_MM) - self.high_mm - low
         length = np.linalg.norm(rise, axis=1) + 1e-9
@@ -72,10 +72,10 @@ def camera_from(landmarks: Landmarks, lens: Camera) -> Camera | None:
     """Where `lens` has moved to, if enough landmarks, well spread, agree."""
     level = replace(lens, camera_from_table=np.eye(3), position_mm=np.array([0.0, 0.0, -1.0]))
     rays = level.table_from_pixel(landmarks.pixels)
-    _, agreed = cv2.findHomography(rays, landmarks.low_mm, cv2.RANSAC, STUD_MM / 2)
-    if agreed is None or agreed.sum() < LEAST:
+    _, votes = cv2.findHomography(rays, landmarks.low_mm, cv2.RANSAC, STUD_MM / 2)
+    if votes is None or votes.sum() < LEAST:
         return None
-    agreed = agreed.ravel() > 0
+    agreed = votes.ravel() > 0
     points = fit.on_level(landmarks.low_mm[agreed], 0)
     if np.linalg.svd(points - points.mean(0), compute_uv=False)[1] < 1.5 * STUD_MM * np.sqrt(len(points)):
         return None

@@ -49,9 +49,7 @@ def calibrate_from_studs(image: Image, camera_height_mm: float) -> Calibration:
     evidence = fit.Evidence(size_px, points, plates.pixels, 0.025 * plates.pitch_px, 0.15, squares)
     camera = fit.fit_trusting(evidence, camera_height_mm, slack_mm=0.3)
     miss_mm = float(np.percentile(fit.misses_mm(camera, points, plates.pixels), 75))
-    back = camera.position_mm - points.mean(0)
-    slant_deg = np.degrees(np.arctan2(np.hypot(*back[:2]), back[2]))
-    if not miss_mm < WORST_MM or max(slant_deg, fit.tilt_deg(camera)) > advice.STEEPEST_DEG:
+    if not miss_mm < WORST_MM or _is_askew(camera, points.mean(0)):
         raise CalibrationError(
             "The studs are seen too much from the side, or don't form a flat square grid: "
             "hang the camera over the middle of the baseplates, looking down."
@@ -123,6 +121,13 @@ def _baseplates_on(grid: Grid, picture: Image, relief: Image, pitch_px: float) -
     return Baseplates(
         picture, pitch_px, grid, board, studs[sound], grid.lattice.unchecked(studs + shifts)[sound]
     )
+
+
+def _is_askew(camera: Camera, board_mm: Floats) -> bool:
+    back = camera.position_mm - board_mm
+    slant_deg = max(fit.tilt_deg(camera), np.degrees(np.arctan2(np.hypot(*back[:2]), back[2])))
+    # Staggered rows, like a keyboard's, pass for a square grid seen at a slant through a telescope.
+    return bool(slant_deg > (advice.STEEPEST_DEG if fit.view_deg(camera) > 12 else advice.STEEP_DEG - 10))
 
 
 def _in_view(board: shapely.Polygon, camera: Camera) -> shapely.Polygon:

@@ -1,0 +1,208 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+import shapely
+
+from calibration.result import CalibrationError
+from calibration.studs import calibrate_from_studs
+from tests.calibration.worlds import (
+    GREEN,
+    GREY,
+    TAN,
+    World,
+    camera_over,
+    lookalike,
+    scenery,
+    worst_mm,
+    worst_on_grid_mm,
+)
+from tests.rendered import rendered
+
+MIDDLE, SIZE = (192, 128), (384, 256)
+FIELD = World(boxes=scenery(1))
+ABOVE = camera_over(MIDDLE, 520)
+TILTED = camera_over(MIDDLE, 560, tilt_deg=30)
+
+
+def calibrated(world, camera, height_times=1.0):
+    return calibrate_from_studs(world.picture(camera), camera.position_mm[2] * height_times)
+
+
+def assert_right(found, camera, ground_mm=0.8, badge_mm=1.2):
+    assert sorted(found.size_mm) == sorted(SIZE)
+    assert worst_on_grid_mm(found.camera, camera, SIZE) < ground_mm
+    assert worst_on_grid_mm(found.camera, camera, SIZE, z_mm=55) < badge_mm
+
+
+@pytest.mark.parametrize("name", ["meadow", "game-city"])
+def test_rendered_tables(name):
+    table = rendered(name)
+    found, truth = calibrate_from_studs(table.image, table.told["camera_height_mm"]), table.true_calibration()
+    assert found.size_mm == truth.size_mm
+    assert set(found.outline_mm) == set(truth.outline_mm)
+    assert worst_mm(found.camera, truth.camera, truth.size_mm) < found.error_mm < 1
+    assert worst_mm(found.camera, truth.camera, truth.size_mm, z_mm=55) < 1
+    assert found.stud_px == pytest.approx(truth.stud_px, rel=0.01)
+    assert found.advice == ()
+
+
+VIEWS = {
+    "straight down": camera_over(MIDDLE, 520, tilt_deg=0),
+    "diagonal": camera_over(MIDDLE, 680, roll_deg=45),
+    "on its side": camera_over(MIDDLE, 680, roll_deg=100),
+    "tilted": TILTED,
+    "tilted, diagonal and wide": camera_over(MIDDLE, 400, focal_px=450, tilt_deg=30, roll_deg=45, k1=-0.15),
+    "wide": camera_over(MIDDLE, 290, focal_px=450, k1=-0.2),
+    "large studs": camera_over(MIDDLE, 520, (2000, 1400), 2400),
+}
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_any_view_with_the_height_1_percent_out(view):
+    assert_right(calibrated(FIELD, VIEWS[view], 1.01), VIEWS[view])
+
+
+@pytest.mark.parametrize("light_deg", [0, 135, 250])
+def test_the_grid_does_not_follow_the_shadows(light_deg):
+    found = calibrated(replace(FIELD, light_deg=light_deg), ABOVE)
+    assert worst_mm(found.camera, ABOVE, SIZE) < 0.5
+
+
+def test_studs_no_stronger_than_the_noise_after_compression():
+    image = replace(FIELD, contrast=0.05, noise=3).picture(ABOVE)
+    image = cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 70])[1], cv2.IMREAD_COLOR)
+    assert_right(calibrate_from_studs(image, ABOVE.position_mm[2]), ABOVE)
+
+
+def test_loose_plates_of_mixed_colours_are_not_taken_for_tilt():
+    rng = np.random.default_rng(3)
+    plates = [
+        (np.tile(np.array([i, j]) * 128 + rng.uniform(-0.6, 0.6, 2), 2) + np.array([0, 0, 128, 128]), colour)
+        for (i, j), colour in zip(np.ndindex(3, 2), (GREEN, GREY, TAN) * 2, strict=True)
+    ]
+    assert_right(calibrated(World(plates=plates), ABOVE), ABOVE, ground_mm=1, badge_mm=1.5)
+
+
+def test_a_close_up_in_a_photo_larger_than_4k():
+    camera = camera_over(MIDDLE, 300, (1000, 750), 900)
+    found = calibrate_from_studs(cv2.resize(World().picture(camera), None, fx=4, fy=4), 300)
+    assert found.camera.size_px == (4000, 3000)
+    assert found.stud_px == pytest.approx(96, rel=0.01)
+
+
+def test_a_board_that_is_no_rectangle():
+    found = calibrated(World(plates=(((0, 0, 384, 128), GREEN), ((0, 128, 128, 256), GREY))), ABOVE)
+    assert set(found.outline_mm) == {(0, 0), (384, 0), (384, 128), (128, 128), (128, 256), (0, 256)}
+
+
+def test_a_plate_of_an_unusual_size_keeps_it():
+    assert calibrated(World(plates=(((0, 0, 400, 240), GREEN),)), camera_over(MIDDLE, 560)).size_mm == (
+        400,
+        240,
+    )
+
+
+RAMPARTS = (0, 0, 384, 16), (0, 240, 384, 256), (0, 0, 16, 256), (368, 0, 384, 256)
+CLUTTER = {
+    "walls all round": World(boxes=tuple((box, (40, 40, 170), 28.8) for box in RAMPARTS)),
+    "a smooth roof in a corner": World(boxes=(((256, 128, 384, 256), (200, 60, 40), 9.6),)),
+    "a spare plate in line": World(plates=(((0, 0, 384, 256), GREEN), ((448, 40, 496, 120), GREY))),
+}
+
+
+@pytest.mark.parametrize("clutter", CLUTTER)
+def test_clutter_does_not_change_the_outline(clutter):
+    found = calibrated(CLUTTER[clutter], camera_over(MIDDLE, 680))
+    assert set(found.outline_mm) == {(0, 0), (384, 0), (384, 256), (0, 256)}
+
+
+def test_a_board_on_a_checked_cloth():
+    camera = camera_over(MIDDLE, 680)
+    image = FIELD.picture(camera, table=lookalike("gingham", 14, size_px=camera.size_px))
+    assert_right(calibrate_from_studs(image, camera.position_mm[2]), camera)
+
+
+def test_a_board_that_runs_out_of_the_picture():
+    camera = camera_over((100, 100), 400, roll_deg=20)
+    found = calibrated(FIELD, camera)
+    frame = camera.table_from_pixel([(0, 0), (799, 0), (799, 599), (0, 599)])
+    seen = shapely.Polygon(frame) & shapely.box(0, 0, *SIZE)
+    assert (shapely.Polygon(found.outline_mm) ^ seen).area < 0.02 * seen.area
+    assert worst_mm(found.camera, camera, SIZE, z_mm=55) < 1.2
+    assert "runs out of the picture" in found.advice[0]
+
+
+def test_small_studs_get_advice_and_tiny_ones_a_refusal():
+    far = camera_over(MIDDLE, 900)
+    found = calibrated(FIELD, far)
+    assert_right(found, far)
+    assert found.advice == ("The studs are 7 px apart: lower the camera or use 1080p.",)
+    with pytest.raises(CalibrationError, match="studs are 5 px apart: lower the camera or use 1080p"):
+        calibrated(FIELD, camera_over(MIDDLE, 1300))
+
+
+def test_glare_and_darkness_get_advice():
+    image = FIELD.picture(ABOVE)
+    assert "dark" in calibrate_from_studs(image // 4, 520).advice[0]
+    found = calibrate_from_studs(cv2.circle(image, (330, 280), 80, (255, 255, 255), -1), 520)
+    assert_right(found, ABOVE)
+    assert "Glare" in found.advice[0]
+
+
+@pytest.mark.parametrize("height_mm", [85, 8500, 0, -850, float("nan")])
+def test_an_impossible_height_is_refused(height_mm):
+    with pytest.raises(CalibrationError, match=r"camera height of .* check the unit"):
+        calibrate_from_studs(rendered("meadow").image, height_mm)
+
+
+def test_a_height_that_needs_an_impossible_or_unusual_lens():
+    with pytest.raises(CalibrationError, match=r"No lens .* height of 100 mm"):
+        calibrate_from_studs(FIELD.picture(camera_over(MIDDLE, 900)), 100)
+    assert "height of 2500 mm" in calibrate_from_studs(FIELD.picture(ABOVE), 2500).advice[0]
+
+
+@pytest.mark.parametrize("times", [0.25, 2])
+def test_a_clear_perspective_overrules_the_height(times):
+    found = calibrated(FIELD, TILTED, times)
+    assert_right(found, TILTED)
+    assert f"not a camera height of {TILTED.position_mm[2] * times:.0f} mm" in found.advice[0]
+
+
+def test_a_view_from_the_side_gets_advice_and_then_a_refusal():
+    assert "tilted 42°" in calibrated(FIELD, camera_over(MIDDLE, 520, tilt_deg=42)).advice[0]
+    with pytest.raises(CalibrationError, match="studs"):
+        calibrated(FIELD, camera_over(MIDDLE, 450, tilt_deg=62))
+
+
+@pytest.mark.parametrize(
+    ("kind", "pitch_px"),
+    [
+        ("tiles", 10),
+        ("tiles", 28),
+        ("keys", 14),
+        ("chessboard", 10),
+        ("gingham", 14),
+        ("weave", 10),
+        ("pegboard", 14),
+        ("stripes", 14),
+    ],
+)
+def test_other_patterns_are_not_studs(kind, pitch_px):
+    with pytest.raises(CalibrationError, match="studs"):
+        calibrate_from_studs(lookalike(kind, pitch_px), 600)
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        lambda: rendered("kitchen").image,
+        lambda: np.zeros((480, 640, 3), np.uint8),
+        lambda: np.ones((1, 1, 3), np.uint8),
+    ],
+    ids=["bare table with walls", "black", "one pixel"],
+)
+def test_no_baseplate_is_refused_in_one_line(image):
+    with pytest.raises(CalibrationError, match=r"^No baseplate's studs .*: aim .*\.$"):
+        calibrate_from_studs(image(), 850)
