@@ -20,6 +20,9 @@ SIZE_ERROR = 0.008  # blur and sharpening shift every outline a little
 FOOTING_MM = 4.0  # half the depth of a minifigure's feet
 NARROW_MM = 2.5 * STUD_MM  # figures stand beside a wall this thin far more often than on it
 OFF_BOARD_MM = 12.0
+LYING_MM = (PLATE_MM, 2 * PLATE_MM, BRICK_MM)
+ON_STUDS_MM = 1.6
+APARTNESS = 0.14  # with less contrast than this, a tile may be the ground itself
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,9 @@ class Badge:
     heading: float  # radians
     size: float
     size_error: float
-    bounded: bool  # every tile stands out from what lies around the badge
-    cost: float  # how poor its shape and colours are
+    apartness: float  # the least contrast between a tile and what lies around the badge
+    inlaid: bool  # other tiles or bricks lie around it, in line with its own
+    cost: float  # how poor its shape and colours are, and how unexpected its code
 
     def over(self, camera: Camera, z_mm: float) -> complex:
         """Where it is if it is `z_mm` high."""
@@ -79,8 +83,10 @@ def roof(piece: Piece, at: Sighting) -> Level:
     return Level(top, at.z_mm + piece.badge.height_mm - 2 * PLATE_MM)
 
 
-def standing_height(badge: Badge, mount: Mount, camera: Camera, levels: Sequence[Level]) -> float:
-    """The height at which the feet have support, are inside nothing, and the badge's size fits."""
+def standing_height(
+    badge: Badge, mount: Mount, camera: Camera, levels: Sequence[Level]
+) -> tuple[float, float]:
+    """The height at which the feet have support, are inside nothing, and the size fits; and its cost."""
 
     def depth_mm(level: Level, z_mm: float) -> float:
         feet = badge.feet(camera, mount, z_mm)
@@ -102,35 +108,54 @@ def standing_height(badge: Badge, mount: Mount, camera: Camera, levels: Sequence
     ground = badge.feet(camera, mount, 0.0)
     slant = abs(badge.spot - complex(*camera.position_mm[:2])) / (camera.position_mm[2] - PLANE_MM)
     near = [level for level in levels if level.is_near(ground, slant * level.height_mm + STUD_MM)]
-    best = min([None, *near], key=cost)
-    return best.height_mm if best else 0.0
+    least, z_mm = min((cost(level), level.height_mm if level else 0.0) for level in [None, *near])
+    return z_mm, least
 
 
 def looks_like_scenery(badge: Badge, z_mm: float, calibration: Calibration, levels: Sequence[Level]) -> bool:
     """Is this, said to be a badge `z_mm` high, better explained by tiles that lie on the board or a wall?"""
     camera = calibration.camera
-    lying_mm = [PLATE_MM, 2 * PLATE_MM, BRICK_MM]
+    lying_mm = list(LYING_MM)
     for level in levels:
         if level.is_near(badge.over(camera, level.height_mm), STUD_MM / 2):
             lying_mm += [level.height_mm, level.height_mm + PLATE_MM]
     misfit = badge.size_misfit(camera, z_mm)
-    loose = 8.0 if calibration.studded else 1.0
+    whole = badge.apartness > APARTNESS
     for low_mm in lying_mm:
-        on_studs = calibration.studded and _on_studs(badge, camera, low_mm)
-        allowance = (2.0 if on_studs else 10.0) if badge.bounded else (-20.0 if on_studs else loose)
-        if badge.size_misfit(camera, low_mm) + allowance < misfit:
+        off_studs_mm = _off_studs_mm(badge, camera, low_mm) if calibration.studded else math.inf
+        if badge.inlaid and off_studs_mm < ON_STUDS_MM:
+            return True
+        # By how much its size must speak for lying low, before that is believed.
+        if whole:
+            benefit = min(8.0, 1 + 2.5 * off_studs_mm)
+        elif off_studs_mm < ON_STUDS_MM:
+            # Three tiles and the ground beside them make a convincing badge, most often of three colours.
+            benefit = -4.0 if len(set(badge.code)) == 4 else -12.0
+        else:
+            benefit = 8.0 if calibration.studded else 1.0
+        if badge.size_misfit(camera, low_mm) + benefit < misfit:
             return True
     return False
+
+
+def could_be_decoration(badge: Badge, calibration: Calibration) -> bool:
+    """For a badge of unknown height: it may lie on the board, among other tiles or with one tile missing."""
+    if badge.apartness > APARTNESS and not badge.inlaid:
+        return False
+    if calibration.studded:
+        return min(_off_studs_mm(badge, calibration.camera, z_mm) for z_mm in LYING_MM) < ON_STUDS_MM
+    return looks_like_scenery(badge, PLANE_MM, calibration, ())
 
 
 def on_board(spot: complex, calibration: Calibration, slack_mm: float = OFF_BOARD_MM) -> bool:
     return Polygon(calibration.outline_mm).distance(Point(spot.real, spot.imag)) <= slack_mm
 
 
-def _on_studs(badge: Badge, camera: Camera, z_mm: float) -> bool:
+def _off_studs_mm(badge: Badge, camera: Camera, z_mm: float) -> float:
+    """How far its corners are from the corners between studs, if it is `z_mm` high."""
     spot = badge.over(camera, z_mm)
-    between = complex(math.remainder(spot.real, STUD_MM), math.remainder(spot.imag, STUD_MM))
-    return abs(between) < 1.4 and abs(math.remainder(badge.heading, math.pi / 2)) < math.radians(5)
+    twist_mm = math.remainder(badge.heading, math.pi / 2) * 1.5 * STUD_MM
+    return math.hypot(math.remainder(spot.real, STUD_MM), math.remainder(spot.imag, STUD_MM), twist_mm)
 
 
 def _size_at(camera: Camera, z_mm: float) -> float:

@@ -9,33 +9,44 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.camera import STUD_MM, Floats
-from vision.badges.feet import Badge
+from vision.badges.feet import APARTNESS, Badge
 from vision.badges.palette import CODES, LEGAL
 from vision.badges.shape import Shapes
 from vision.codes import mirror, turns
 
 INDEX = {code: index for index, code in enumerate(CODES)}
-WORST_SHAPE = 14.0
+WORST_SHAPE = 17.0
+WORST_SURE_SHAPE = 14.0
 CLEAR_SHAPE = 5.0  # good enough to learn colours from
-WORST_COST = 26.0
+WORST_COST = 22.0
 WORST_STRANGER_COST = 16.0
-ROSTER_FAVOUR = 5.0  # how much worse a roster's badge may fit than one that nobody has built
+ROSTER_FAVOUR = 4.0  # the head start of a roster's badge over one that nobody has built
+RIM_CONTRAST = 0.3
+PATCHWORK = 4
 MARGIN = 3.0  # by which the best reading must beat the next
-APARTNESS = 0.07
 
 
 def shape_costs(shapes: Shapes) -> Floats:
-    """0 for a crisp badge. Bricks that merely meet at a corner run on past the badge's outline."""
-    rims = np.sort(shapes.rim_contrast.reshape(-1, 8))
+    """0 for a crisp badge."""
     costs: Floats = (
         np.maximum(shapes.crookedness_mm - 0.25, 0) / 0.045
         + np.maximum(shapes.mottle - 0.13, 0) / 0.03
         + np.maximum(0.2 - shapes.faintest_seam, 0) / 0.012
-        + np.maximum(0.3 - rims[:, 2], 0) / 0.025
-        + np.maximum(0.35 - rims[:, 3], 0) / 0.025
         + np.maximum(shapes.size_error - 0.022, 0) / 0.003
-        + (shapes.apartness < APARTNESS).sum(-1) * 2.0
+        + np.maximum(shapes.patchwork - 6, 0) * 5
+        + _outline_costs(shapes)
     )
+    return costs
+
+
+def _outline_costs(shapes: Shapes) -> Floats:
+    """Bricks that merely meet at a corner run on past the outline; but a tile may match what is below it."""
+    gaps = np.maximum(RIM_CONTRAST - shapes.rim_contrast, 0) / RIM_CONTRAST
+    merged = shapes.apartness < APARTNESS
+    worst_first = -np.sort(-gaps.reshape(-1, 8))
+    by_chance = worst_first @ (0, 3, 12, 14, 14, 14, 14, 14) + 2 * merged.sum(-1)
+    by_camouflage = np.where(merged, 5.5, 12 * gaps.sum(-1)).sum(-1)
+    costs: Floats = np.minimum(by_chance, by_camouflage)
     return costs
 
 
@@ -73,13 +84,15 @@ def name(shapes: Shapes, costs: Floats, codes: Collection[str]) -> tuple[list[Ba
         readings = turns(CODES[best])
         code = next((reading for reading in readings if reading in codes), min(readings))
         heading = shapes.angle[row] - readings.index(code) * math.pi / 2
-        bounded = bool(shapes.apartness[row].min() > APARTNESS)
-        size, error = float(shapes.size[row]), float(shapes.size_error[row])
-        badge = Badge(code, complex(*shapes.spot_mm[row]), float(heading), size, error, bounded, cost)
+        apartness = float(shapes.apartness[row].min())
+        size = float(shapes.size[row]), float(shapes.size_error[row])
+        inlaid = bool(shapes.patchwork[row] >= PATCHWORK)
+        odds = float(expected[row, best] + shape_cost)
+        badge = Badge(code, complex(*shapes.spot_mm[row]), float(heading), *size, apartness, inlaid, odds)
         clear = expected[row, second] - expected[row, best] >= MARGIN
         worst = WORST_COST if code in codes else WORST_STRANGER_COST
-        (sure if clear and cost <= worst else unsure).append(badge)
-    return _apart(sure, sure), _apart(unsure, sure)
+        (sure if clear and cost <= worst and shape_cost <= WORST_SURE_SHAPE else unsure).append(badge)
+    return _apart(sure, sure + unsure), _apart(unsure, sure + unsure)
 
 
 def _apart(badges: list[Badge], rivals: list[Badge]) -> list[Badge]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.camera import Floats
 from vision.codes import COLOUR_NAMES, fault
@@ -29,19 +30,23 @@ VIVID = np.array(
 )[:, ::-1]
 STOCK = np.array([MUTED + share * (VIVID - MUTED) for share in (-0.3, 0.0, 0.35, 0.7, 1.0)])
 
-# One light falls on all four tiles of a badge: it scales them, and its glare adds white.
-_GAINS = np.geomspace(0.22, 1.9, 19)
-_GLARES = {0.0: 0.0, 35.0: 0.7, 60.0: 1.5, 90.0: 2.5, 125.0: 4.0}  # level: cost
+# One light falls on all four tiles of a badge. It scales them, and its glare adds white;
+# in shadow a camera's contrast curve takes white away instead, which is a negative glare.
+_GAINS = np.geomspace(0.22, 1.9, 17)
+_GLARES = {-28.0: 1.0, 0.0: 0.0, 35.0: 0.7, 60.0: 1.5, 90.0: 2.5, 125.0: 4.0}  # level: cost
 GAINS, GLARES = (np.array(column) for column in zip(*itertools.product(_GAINS, _GLARES), strict=True))
 LIGHT_COSTS = np.array([_GLARES[glare] for glare in GLARES], np.float32)
+EVERY_LIGHT = slice(None)
 PLAIN_LIGHTS = np.flatnonzero(GLARES == 0)[::2]
 
 _TINTS = np.array(list(itertools.product(np.linspace(-0.36, 0.36, 9), (-0.08, 0, 0.08))))  # warm, green
 CASTS = np.exp(_TINTS @ [(-0.55, 0, 0.45), (-0.4, 0.6, -0.4)])
 CAST_COSTS = np.hypot(*(_TINTS / (0.09, 0.05)).T)
 
-HUE_SPREAD, SHADE_SPREAD = 0.045, 0.13
+HUE_SPREAD, SHADE_SPREAD = 0.04, 0.13
+DARK_LEVEL = 60  # the hue of a dark tile is mostly noise
 HOPELESS = 22.0  # a candidate that fits worse than this is no badge, and teaches nothing
+STILL_FITS = 5.0  # for each badge
 LIGHTS_TRIED = 6
 ENOUGH_BADGES = 4
 MOST_BADGES = 24
@@ -56,14 +61,14 @@ class Palette:
 
     def costs(self, tiles: Floats) -> Floats:
         """(n, 4, 3) colours to (n, len(CODES)): how badly each reading fits, in its best light."""
-        return _code_costs(_misfits(tiles, _lit(self.colours, GAINS, GLARES)))
+        return _code_costs(_misfits(tiles, _lit(self.colours)))
 
     def refined(self, tiles: Floats, surprise: Floats) -> Palette:
         """Moved towards the (n, 4, 3) tiles of the badges that it can read."""
         colours = self.colours
         rows = np.arange(len(tiles))
         for _ in range(2):
-            lit = _lit(colours, GAINS, GLARES)
+            lit = _lit(colours)
             misfits = _misfits(tiles, lit)
             costs = _code_costs(misfits)
             best = (costs + surprise).argmin(1)
@@ -79,20 +84,23 @@ class Palette:
 
 
 def best_start(tiles: Floats, known: Palette | None) -> Palette:
-    """The stock or known palette, under the cast of light that best explains the (n, 4, 3) tiles."""
+    """The known or a stock palette, under the cast of light that best explains the (n, 4, 3) tiles."""
     if known is None:
-        starts = STOCK
-    elif len(tiles) < ENOUGH_BADGES:
-        starts = known.colours[None]
-    else:
-        starts = np.concatenate([known.colours[None], STOCK])
+        return _best_cast(tiles, STOCK)[0]
+    palette, cost = _best_cast(tiles, known.colours[None])
+    if cost <= STILL_FITS * len(tiles):
+        return palette
+    fresh, fresh_cost = _best_cast(tiles, STOCK)
+    return fresh if fresh_cost + STILL_FITS < cost else palette
+
+
+def _best_cast(tiles: Floats, starts: Floats) -> tuple[Palette, float]:
     palettes = (starts[:, None] * CASTS[None, :, None]).reshape(-1, len(LETTERS), 3)
-    lit = _lit(palettes.reshape(-1, 3), GAINS[PLAIN_LIGHTS], GLARES[PLAIN_LIGHTS])
-    by_letter = lit.reshape(-1, len(LETTERS), 3).swapaxes(0, 1)
+    by_letter = _lit(palettes, PLAIN_LIGHTS).reshape(-1, len(LETTERS), 3).swapaxes(0, 1)
     nearest = _soften(_distances(tiles, by_letter).min(2))
     totals = nearest.sum(1).reshape(len(tiles), len(PLAIN_LIGHTS), len(palettes)).min(1)
     costs = np.minimum(totals, HOPELESS).sum(0) + np.tile(CAST_COSTS, len(starts))
-    return Palette(palettes[costs.argmin()])
+    return Palette(palettes[costs.argmin()]), float(costs.min())
 
 
 def _code_costs(misfits: Floats) -> Floats:
@@ -107,15 +115,18 @@ def _code_costs(misfits: Floats) -> Floats:
     return costs
 
 
-def _lit(colours: Floats, gains: Floats, glares: Floats) -> Floats:
-    """(lights, colours, 3): as the camera would record them, clipping included."""
-    lit: Floats = np.minimum(np.hypot(colours * gains[:, None, None], glares[:, None, None]), 252)
+def _lit(colours: Floats, lights: slice | NDArray[np.intp] = EVERY_LIGHT) -> Floats:
+    """(..., 7, 3) colours to (lights, ..., 7, 3), as the camera would record them, clipping included."""
+    gains, glares = (values[lights].reshape(-1, *[1] * colours.ndim) for values in (GAINS, GLARES))
+    white = colours[..., [LETTERS.index("W")], :]
+    glare = glares * white / white.mean(-1, keepdims=True)
+    lit: Floats = np.sqrt(np.clip((colours * gains) ** 2 + glare * abs(glare), 0, 252**2))
     return lit
 
 
 def _features(colours: Floats) -> Floats:
     blue, green, red = np.moveaxis(colours, -1, 0)
-    level = np.maximum(np.maximum(blue, green), red) + 30
+    level = np.maximum(np.maximum(blue, green), red) + DARK_LEVEL
     hues = [(red - green) / level / HUE_SPREAD, 0.8 * ((red + green) / 2 - blue) / level / HUE_SPREAD]
     return np.stack([*hues, np.log(level / 128) / SHADE_SPREAD], -1).astype(np.float32)
 
@@ -135,5 +146,5 @@ def _misfits(tiles: Floats, expected: Floats) -> Floats:
 
 def _soften(squared: Floats) -> Floats:
     """A tile in a shadow of its own is far off, and should not outvote the other three."""
-    softened: Floats = 8 * np.log1p(squared / 8)
+    softened: Floats = 8 * np.log(1 + squared / 8)
     return softened

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from calibration.camera import STUD_MM, Camera, Image
 from calibration.result import Calibration
 from vision.badges import feet, naming
@@ -18,6 +20,7 @@ from vision.badges.shape import Shapes, measure
 from vision.codes import fault, mirror, turns
 from vision.things import Mount, Piece, Sighting, Spot, Stranger, Wall
 
+UNCLEAR = "its badge is too unclear to read"
 TWIN_MARGIN = 6.0  # by which one of two like badges must beat the other
 
 
@@ -55,7 +58,7 @@ class BadgeReader:
         region_px: Region | None = None,
         others: Sequence[Sighting] = (),
     ) -> Reading:
-        """Read the badges centred in the region. `others` are units known to be elsewhere: a figure may ride one."""
+        """Read the badges centred in the region. `others` are units already known: figures may ride them."""
         region = region_px or (0, 0, image.shape[1], image.shape[0])
         mounts = [mount for piece in self.pieces for mount in (piece.badge, piece.turret) if mount]
         codes = {mount.code for mount in mounts if fault(mount.code) is None}
@@ -66,9 +69,10 @@ class BadgeReader:
         if self._mirrored:
             return Reading(mirrored=True)
         copies = Counter(min(turns(mount.code)) for mount in mounts)
-        muster = _Muster(calibration, walls, sure)
-        for piece in self.pieces:
-            muster.units_aboard(piece, others)
+        vehicles = {piece.name: piece for piece in self.pieces if piece.hull_mm}
+        roofs = {unit.name: feet.roof(vehicles[unit.name], unit) for unit in others if unit.name in vehicles}
+        muster = _Muster(calibration, walls, roofs, sure)
+        # Vehicles first, for the sake of their riders.
         for piece in sorted(self.pieces, key=lambda piece: piece.hull_mm is None):
             muster.look_for(piece, shared=copies[min(turns(piece.badge.code))] > 1)
         return muster.reading(self.pieces, codes, unsure)
@@ -76,6 +80,8 @@ class BadgeReader:
     def _colours(self, shapes: Shapes, codes: set[str]) -> Palette:
         """The palette for this reading. A few badges may tint it; only many may change it for good."""
         clear = shapes.colours[naming.shape_costs(shapes) < naming.CLEAR_SHAPE]
+        if not len(shapes) and self._palette:
+            return self._palette
         palette = best_start(clear[:MOST_BADGES], self._palette)
         if len(clear) >= ENOUGH_BADGES:
             palette = self._palette = palette.refined(clear, naming.surprise(codes))
@@ -89,7 +95,7 @@ def _shapes_in(image: Image, calibration: Calibration, region: Region) -> Shapes
     if not points:
         return shapes
     pixels = calibration.camera.pixel_from_table(points)
-    return shapes.only(((pixels >= region[:2]) & (pixels < region[2:])).all(-1))
+    return shapes.only(np.flatnonzero(((pixels >= region[:2]) & (pixels < region[2:])).all(-1)))
 
 
 def _reads_better_mirrored(badges: Sequence[Badge], codes: set[str], so_far: bool) -> bool:
@@ -102,18 +108,19 @@ def _reads_better_mirrored(badges: Sequence[Badge], codes: set[str], so_far: boo
 class _Muster:
     """Gives each sure badge to its piece."""
 
-    def __init__(self, calibration: Calibration, walls: Sequence[Wall], badges: Sequence[Badge]) -> None:
+    def __init__(
+        self,
+        calibration: Calibration,
+        walls: Sequence[Wall],
+        roofs: dict[str, Level],
+        badges: Sequence[Badge],
+    ) -> None:
         self.calibration, self.camera, self.badges = calibration, calibration.camera, badges
         self.walls = feet.wall_levels(walls)
-        self.roofs: dict[str, Level] = {}
+        self.roofs = roofs
         self.units: dict[str, Sighting] = {}
         self.pixels: dict[str, tuple[Spot, ...]] = {}
         self.doubts: list[Doubt] = []
-
-    def units_aboard(self, piece: Piece, others: Sequence[Sighting]) -> None:
-        for other in others:
-            if other.name == piece.name and piece.hull_mm:
-                self.roofs[piece.name] = feet.roof(piece, other)
 
     def look_for(self, piece: Piece, shared: bool) -> None:
         places = sorted(self._places(piece), key=lambda place: place[0])
@@ -134,20 +141,19 @@ class _Muster:
             mount.code: piece.name for piece in pieces for mount in (piece.badge, piece.turret) if mount
         }
         for badge in unsure:
-            if owners.get(badge.code) not in self.units and self._is_loose_or_carried(badge):
-                self._doubt(badge, owners.get(badge.code), "its badge is too unclear to read")
+            if owners.get(badge.code) not in self.units and self._may_be_unit(badge):
+                self._doubt(badge, owners.get(badge.code), UNCLEAR)
         strangers = [
             Stranger(badge.code, _pixel(self.camera, badge), _degrees(badge.heading))
             for badge in self.badges
-            if badge.code not in codes and self._is_loose_or_carried(badge)
+            if badge.code not in codes and self._may_be_unit(badge)
         ]
         units = tuple(self.units[piece.name] for piece in pieces if piece.name in self.units)
         return Reading(units, tuple(strangers), False, tuple(self.doubts), self.pixels)
 
-    def _is_loose_or_carried(self, badge: Badge) -> bool:
-        """Its height is unknown, so only an incomplete outline can show it to be scenery."""
-        scenery = not badge.bounded and feet.looks_like_scenery(badge, PLANE_MM, self.calibration, self.walls)
-        return not scenery and feet.on_board(badge.spot, self.calibration, 3 * STUD_MM)
+    def _may_be_unit(self, badge: Badge) -> bool:
+        near_board = feet.on_board(badge.spot, self.calibration, slack_mm=3 * STUD_MM)
+        return near_board and not feet.could_be_decoration(badge, self.calibration)
 
     def _places(self, piece: Piece) -> Iterable[tuple[float, Badge, float]]:
         """The cost, badge and standing height of each place where the piece could be."""
@@ -155,14 +161,16 @@ class _Muster:
         for badge in self.badges:
             if badge.code != piece.badge.code:
                 continue
-            z_mm = feet.standing_height(badge, piece.badge, self.camera, levels)
+            z_mm, misfit = feet.standing_height(badge, piece.badge, self.camera, levels)
             top_mm = z_mm + piece.badge.height_mm
             if not feet.on_board(badge.feet(self.camera, piece.badge, z_mm), self.calibration):
                 continue
             if feet.looks_like_scenery(badge, top_mm, self.calibration, self.walls):
                 self._doubt(badge, piece.name, "tiles like its badge seem to lie on the table")
+            elif badge.cost + misfit / 2 > naming.WORST_COST:
+                self._doubt(badge, piece.name, UNCLEAR)
             else:
-                yield badge.cost + badge.size_misfit(self.camera, top_mm), badge, z_mm
+                yield badge.cost + misfit, badge, z_mm
 
     def _place(self, piece: Piece, badge: Badge, z_mm: float, turrets: Sequence[Badge]) -> None:
         centre, heading, aim = badge.feet(self.camera, piece.badge, z_mm), badge.heading, None

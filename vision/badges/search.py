@@ -18,16 +18,14 @@ PLANE_MM = 45.0  # badges are measured as if they were this high, as hats are
 CELL_MM = 8 / 6
 MARGIN_MM = 48.0  # a badge on a tower at the board's edge appears this far outside it
 COARSE = 8  # the camera model is worked out every so many cells, and interpolated between
-LEAST_RESPONSE = 25
+LEAST_RESPONSE = 32
 MM2_PER_CANDIDATE = 1800.0
 TILE_CENTRES = [(3, 3), (2, 4), (0, 4), (-2, 4)]  # of one tile, in cells, as the badge turns
 REACH = 4
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-NOISE = 10
-# On a log scale, a badge in shadow has as much contrast as one in the light.
-LOG_LEVELS = np.round(255 * np.log1p(np.arange(256) / 40) / np.log1p(255 / 40)).astype(np.uint8)
+NOISE = 12
 # BGR to shade, redness and blueness: these part orange from yellow and red better than BGR does.
-OPPONENTS = np.array([[0.23, 0.23, 0.23, 0], [0, -0.9, 0.9, 110], [0.55, -0.275, -0.275, 128]])
+OPPONENTS = np.array([[0.15, 0.15, 0.15, 0], [0, -0.9, 0.9, 110], [0.55, -0.275, -0.275, 128]])
 
 
 @dataclass(frozen=True)
@@ -83,9 +81,7 @@ def find_corners(crop: Crop, calibration: Calibration, region_px: Region) -> tup
     strongest = np.argsort(~best[rows, columns], kind="stable")[:most]
     rows, columns = rows[strongest], columns[strongest]
     turns = np.exp(0.5j * np.pi * np.arange(4))
-    votes = sum(
-        turn * (response[rows, columns] / 50) ** 3 for turn, response in zip(turns, responses, strict=True)
-    )
+    votes = np.stack([response[rows, columns] / 50 for response in responses], -1) ** 3 @ turns
     return low + (np.stack([columns, rows], -1) + REACH) * CELL_MM, np.angle(votes) / 4
 
 
@@ -114,7 +110,7 @@ def _from_above(crop: Crop, camera: Camera, low: Floats, high: Floats) -> Image:
 def _responses(plan: Image) -> list[Image]:
     """For seams at 0°, 22°, 45° and 68°: the contrast across them, over the roughness within the tiles."""
     height, width = (side - 2 * REACH for side in plan.shape[:2])
-    channels = cv2.split(cv2.transform(cv2.LUT(plan, LOG_LEVELS), OPPONENTS))
+    channels = cv2.split(cv2.transform(plan, OPPONENTS))
     slopes = _total(cv2.morphologyEx(channel, cv2.MORPH_GRADIENT, CROSS) for channel in channels)
     roughness = cv2.add(cv2.GaussianBlur(slopes, (3, 3), 0.6), np.full_like(slopes, NOISE))
     smooth = [cv2.GaussianBlur(channel, (3, 3), 0.8) for channel in channels]

@@ -24,7 +24,8 @@ OUTWARD_MM = np.arange(5.0, 13.1, 0.5)
 SIDEWAYS_MM = np.array([1.8, 3.2, 4.6, 6.0])
 _RIM = OUTWARD_MM[:, None] + 1j * SIDEWAYS_MM
 RIMS = QUARTERS[:, None, None, None] * np.stack([_RIM, 1j * _RIM.conj()])  # tile, side, outward, sideways
-NEIGHBOURS = TILES[:, None] + QUARTERS[:, None, None] * STUD_MM * np.array([[1], [1j], [1 + 1j]])
+NEIGHBOURS = TILES[:, None] + QUARTERS[:, None, None] * STUD_MM * np.array([[1j], [1 + 1j], [1]])  # clockwise
+ONES = np.ones(3, np.float32)
 RIM_NORMALS = QUARTERS[:, None] * np.array([1, 1j])
 
 
@@ -39,7 +40,8 @@ class Shapes:
     faintest_seam: Floats  # (n,) contrast
     mottle: Floats  # (n,) change within tiles over change between them
     rim_contrast: Floats  # (n, 4, 2) between each tile and what lies beyond its two outer sides
-    apartness: Floats  # (n, 4) contrast of each tile with the likest of the three studs' squares around it
+    apartness: Floats  # (n, 4) each tile's median contrast with the three squares beyond it
+    patchwork: Floats  # (n,) how many of the 12 squares around it are plain, and unlike the next
     size: Floats  # (n,) 1 for a badge on the badge plane; more when nearer the lens
     size_error: Floats  # (n,)
 
@@ -70,17 +72,17 @@ def measure(crop: Crop, camera: Camera, spot_mm: Floats, angle: Floats) -> Shape
         seams.min(-1),
         mottle,
         _rim_contrast(rims, colours, overhang_mm),
-        contrast(_middle(sampler.at(NEIGHBOURS)), colours[:, :, None]).min(-1),
+        *_surroundings(sampler, colours),
         *_size(rims, overhang_mm),
     )
 
 
 def contrast(first: Image, second: Image) -> Floats:
     """How unlike two (..., 3) colours are, with hue counting for more than shade."""
-    change = np.log((first + 30) / (second + 30))
-    shade = (change[..., 0] + change[..., 1] + change[..., 2]) / 3
-    squared = np.einsum("...c,...c->...", change, change) - 2.3 * shade**2
-    unlike: Floats = np.sqrt(np.maximum(squared, 0))
+    change = first - second
+    squared = (change * change) @ ONES - 0.25 * (change @ ONES) ** 2
+    level = (first @ ONES + second @ ONES) / 6 + 30
+    unlike: Floats = np.sqrt(np.maximum(squared, 0)) / level
     return unlike
 
 
@@ -154,6 +156,17 @@ def _tiles(sampler: _Sampler) -> tuple[Floats, Floats, Floats]:
     seams = contrast(colours, colours[:, [1, 2, 3, 0]])
     spread = contrast(tiles, colours[:, :, None]).mean(-1)
     return colours, seams, (2 * spread / (seams + seams[:, [3, 0, 1, 2]] + 1e-3)).mean(-1)
+
+
+def _surroundings(sampler: _Sampler, colours: Floats) -> tuple[Floats, Floats]:
+    """The apartness and the patchwork."""
+    samples = sampler.at(NEIGHBOURS)
+    squares = _middle(samples)
+    apartness = np.sort(contrast(squares, colours[:, :, None]))[..., 1]
+    spread = contrast(samples, squares[..., None, :]).mean(-1).reshape(-1, 12)
+    ring = squares.reshape(-1, 12, 3)
+    steps = contrast(ring, np.roll(ring, 1, axis=1))
+    return apartness, (steps > 0.15 + 2.5 * (spread + np.roll(spread, 1, axis=1))).sum(-1)
 
 
 def _middle(samples: Image) -> Floats:
