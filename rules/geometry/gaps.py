@@ -9,7 +9,6 @@ import numpy as np
 import shapely
 from scipy.sparse.csgraph import connected_components
 from shapely import LineString, STRtree
-from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.plan import BLOCKED, Plan
 from rules.geometry.shapes import (
@@ -59,10 +58,8 @@ def find_bars(plan: Plan, reached: Flags) -> list[Bar]:
     least = ~spokes.close_in(tips[tip], feet, tip_z_mm[tip]) & ~spokes.close_in(feet, tips[tip], z_mm[side])
     spans = zip(tips[tip][least].tolist(), feet[least].tolist(), strict=True)
     heights_mm = ((tip_z_mm[tip] + z_mm[side]) / 2)[least].tolist()
-    found = {
-        (*sorted(map(tuple, span)), height_mm) for span, height_mm in zip(spans, heights_mm, strict=True)
-    }
-    return [Bar(LineString([one, other]), height_mm) for one, other, height_mm in sorted(found)]
+    found = {(frozenset(map(tuple, span)), z) for span, z in zip(spans, heights_mm, strict=True)}
+    return [Bar(LineString(span), z) for span, z in sorted((sorted(span), z) for span, z in found)]
 
 
 class _Spokes:
@@ -86,9 +83,11 @@ class _Spokes:
         return closing
 
 
-def strips(bars: Sequence[Bar]) -> list[BaseGeometry]:
-    """Each bar as a thin cell. A mere line from one free-standing wall to another would part no cells."""
-    return list(shapely.boundary(shapely.buffer([bar.line for bar in bars], ASIDE_MM, cap_style="square")))
+def as_cut(bar: Bar) -> LineString:
+    """A bar, run on a hair into both its sides so that rounding leaves no chink."""
+    one, other = np.array(bar.line.coords)
+    overshoot = (other - one) * 3 * GRAZE_MM / bar.line.length
+    return LineString([one - overshoot, one, other, other + overshoot])
 
 
 def barred_edges(plan: Plan, bars: Sequence[Bar]) -> Ints:
@@ -98,7 +97,7 @@ def barred_edges(plan: Plan, bars: Sequence[Bar]) -> Ints:
         return barred
     lines = np.array([bar.line for bar in bars])
     middles = np.asarray(shapely.points((plan.starts + plan.ends) / 2))
-    for bar, edge in STRtree(middles).query(lines, "dwithin", distance=1.5 * ASIDE_MM).T:
+    for bar, edge in STRtree(middles).query(lines, "dwithin", distance=2 * GRAZE_MM).T:
         barred[edge, np.abs(plan.levels_mm - bars[bar].z_mm) <= plan.mover.step_mm + GRAZE_MM] = bar
     return barred
 

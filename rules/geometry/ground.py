@@ -10,7 +10,7 @@ import numpy as np
 from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 
-from rules.geometry.gaps import Bar, barred_edges, find_bars, room_breadths, strips
+from rules.geometry.gaps import Bar, as_cut, barred_edges, find_bars, room_breadths
 from rules.geometry.plan import BLOCKED, Footing, Mover, Plan
 from rules.geometry.rays import Outlook, Spots, as_spots
 from rules.geometry.shapes import (
@@ -135,7 +135,7 @@ def survey(board: BaseGeometry, solids: Sequence[Solid], mover: Mover, feet: Poi
     start = plan.footing_near(feet[:2], feet[2])
     bars = find_bars(plan, plan.flood(plan.moves(), start.cell, start.level)) if start else []
     if bars:
-        plan = Plan(board, solids, mover, strips(bars))
+        plan = Plan(board, solids, mover, [as_cut(bar) for bar in bars])
         start = plan.footing_near(feet[:2], feet[2])
     return Ground(plan, start, bars) if start else None
 

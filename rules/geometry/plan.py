@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import breadth_first_order
 from shapely import Point, STRtree
 from shapely.geometry.base import BaseGeometry
 
-from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Flags, Ints, Point2, edges_of, nearest_spot
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Flags, Floats, Ints, Point2, edges_of, nearest_spot
 from rules.geometry.solids import Solid
 
 BLOCKED = -1
@@ -58,12 +58,22 @@ class Plan:
         frame = shapely.box(*(shapely.total_bounds(shapes) + np.array([-1, -1, 1, 1])))
         # On a fine grid, edges that coincide but for rounding become one edge.
         lines = shapely.union_all([*shapely.boundary([frame, *shapes]), *cuts], grid_size=GRAZE_MM)
-        self.cells = shapely.get_parts(shapely.polygonize([lines]))
+        cells, loose_cuts, _, _ = shapely.polygonize_full([lines])
+        self.cells = shapely.get_parts(cells)
+        self.starts, self.ends, self.cell_of = edges_of(self.cells)
+        for cut in shapely.get_parts(loose_cuts):
+            self._add_loose_cut(shapely.get_coordinates(cut))
         self._link_edges()
         self._fill_cells()
 
+    def _add_loose_cut(self, corners: Floats) -> None:
+        """A cut that joins two holes of a cell parts nothing: it has that cell on both its sides."""
+        cell = shapely.intersects_xy(self.cells, *corners[:2].mean(axis=0)).argmax()
+        self.starts = np.vstack([self.starts, corners[:-1], corners[1:]])
+        self.ends = np.vstack([self.ends, corners[1:], corners[:-1]])
+        self.cell_of = np.append(self.cell_of, np.full(2 * len(corners) - 2, cell))
+
     def _link_edges(self) -> None:
-        self.starts, self.ends, self.cell_of = edges_of(self.cells)
         count = len(self.starts)
         both = np.vstack([self.starts, self.ends])
         corners, index = np.unique(both[:, 0] + 1j * both[:, 1], return_inverse=True)
