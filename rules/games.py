@@ -1,6 +1,12 @@
 """Every game that can be played, by its id."""
 
+from rules.ancient_worlds import AncientWorlds
 from rules.brick_war import BrickWar
+from rules.deep_space import DeepSpace
+from rules.free_play import FreePlay
 from rules.ruleset import RuleSet
+from rules.skirmish import Skirmish
 
-GAMES: dict[str, RuleSet] = {game.about.id: game for game in (BrickWar(),)}
+GAMES: dict[str, RuleSet] = {
+    game.about.id: game for game in (BrickWar(), Skirmish(), DeepSpace(), AncientWorlds(), FreePlay())
+}

@@ -1,0 +1,126 @@
+"""Ancient Worlds, a campaign by Ryan Oakes. The manual is docs/games/ancient-worlds.md."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rules import common
+from rules import grid as squares
+from rules.ancient_worlds import actions, showing
+from rules.ancient_worlds.demo import scenario
+from rules.ancient_worlds.land import Land, is_army
+from rules.ancient_worlds.numbers import ABOUT, GRID_SQUARES, KINDS, PRICES, TRAINING, WEEKS_A_MONTH
+from rules.display import Counter, Offer, Overlay, Reading
+from rules.play import Command, Play, Refusal
+from rules.roster import Entry
+from rules.ruleset import RuleSet, Scenario
+from rules.state import State, Unit
+from rules.table import Place
+
+
+class AncientWorlds(RuleSet):
+    about = ABOUT
+
+    def muster(self, entry: Entry) -> Unit:
+        strength: dict[str, Any] = {quality: entry.traits[quality] for quality in TRAINING}
+        if entry.traits["kind"] == "army" and not any(strength.values()):
+            strength["regular"] = 1
+        return actions.new_unit(entry.name, entry.team, str(entry.traits["kind"]), strength)
+
+    def start(self, play: Play, roster: Sequence[Entry]) -> None:
+        state = play.state
+        if len(state.teams) < 2:
+            raise Refusal("one-team", "A campaign needs two realms. Add another team.")
+        state.table = state.table.model_copy(
+            update={"grid": state.table.grid or squares.laid(state.table, *GRID_SQUARES)}
+        )
+        state.counters = {actions.treasury(team): 0 for team in state.teams}
+        state.turn.team = state.teams[0]
+        for unit in _misplaced(state):
+            unit.pose = None
+        self.settle(play)
+
+    def act(self, play: Play, command: Command) -> None:
+        common.handler(actions.ACTIONS, command)(play, command)
+        _carry_on(play)
+
+    def settle(self, play: Play) -> None:
+        if misplaced := _misplaced(play.state):
+            raise Refusal("no-square", f"{misplaced[0].name} needs a square of the grid to itself.")
+        land = Land(play.state)
+        for square, unit in land.holders.items():
+            unit.pose = squares.pose_on(land.grid, square)
+        _carry_on(play)
+
+    def is_open_to_all(self, state: State, command: Command) -> bool:
+        return command.action in actions.AT_ANY_TIME
+
+    def is_in_place(self, state: State, unit: Unit, place: Place) -> bool:
+        grid = squares.grid_of(state)
+        under = squares.squares_under(grid, place.spot, is_exact=squares.is_finger(place))
+        return unit.pose is not None and squares.square_at(grid, unit.pose.spot) in under
+
+    def offers(self, state: State, team: str, unit: Unit | None) -> list[Offer]:
+        if unit:
+            return list(showing.unit_offers(state, unit)) if unit.pose else []
+        lasting = [*common.fill_in_offers(state, [PRICES]), common.finish_offer(state, team)]
+        return [common.end_turn_offer(state, team), *lasting]
+
+    def overlay(self, state: State, command: Command) -> Overlay:
+        unit = state.units.get(command.unit or "")
+        return showing.overlay(Land(state), unit, command) if unit and unit.pose else Overlay()
+
+    def read(self, state: State, moved: Mapping[str, Place | None]) -> list[Reading]:
+        grid = squares.grid_of(state)
+        return [
+            Reading(
+                label=f"Marched to {squares.name_of(square)}",
+                command=Command(action="march", unit=name, to=squares.place_on(grid, square)),
+                units=(name,),
+            )
+            for name, to in moved.items()
+            if to and state.units[name].pose
+            for square in squares.squares_under(grid, to.spot, is_exact=squares.is_finger(to))
+        ]
+
+    def panel(self, state: State) -> list[Counter]:
+        month, week = divmod(state.turn.number - 1, WEEKS_A_MONTH)
+        keys = {team: actions.treasury(team) for team in state.teams}
+        gold = [Counter(label="Gold", value=f"{state.counters[k]:g}", team=t, key=k) for t, k in keys.items()]
+        return [Counter(label=f"Month {month + 1}", value=f"week {week + 1} of {WEEKS_A_MONTH}"), *gold]
+
+    def measure(self, state: State, distance_mm: float) -> str:
+        return squares.measured(state, distance_mm)
+
+    def demo(self, seen: Scenario) -> Scenario:
+        return scenario(seen.table)
+
+
+def _misplaced(state: State) -> list[Unit]:
+    """Off the grid, or sharing a square."""
+    land = Land(state)
+    return [
+        unit
+        for unit in common.afield(state)
+        if not squares.is_on(land.grid, land.square(unit)) or land.holders[land.square(unit)] is not unit
+    ]
+
+
+def _carry_on(play: Play) -> None:
+    state = play.state
+    actions.disband_empty(play)
+    left = common.teams_left(state)
+    if state.winners is None and len(left) < 2:
+        common.declare(play, left)
+    elif state.winners is None and state.turn.team not in left:
+        actions.end_turn(play)
+    land = Land(state)
+    for unit in state.units.values():
+        work = unit.data.get(actions.WORK)
+        facts = {
+            "building a fort" if work == "fort" else f"training {work}": work,
+            "has marched": is_army(unit) and unit.data.get(actions.MARCHED),
+            "in a fort": unit.pose and land.square(unit) in land.forts,
+        }
+        unit.notes = [KINDS[unit.kind].label, *(words for words, holds in facts.items() if holds)]
