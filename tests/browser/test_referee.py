@@ -50,7 +50,7 @@ def test_a_move_too_far_leaves_a_ghost_until_an_opponent_agrees_to_overrule(owl,
     expect(red.page.locator('[data-ghost="Ann"]')).to_be_visible()
     assert_usable(owl.page)
     owl.press("Overrule")
-    expect(owl.page.locator(".notes")).to_contain_text("Asking red")
+    expect(owl.page.locator(".play > .notes")).to_contain_text("Asking red")
     red.press("Yes")
     expect(owl.ticker).to_have_text("Ann strides.")
     assert owl.spot_of("Ann") == pytest.approx((400, 120), abs=3)

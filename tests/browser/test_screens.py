@@ -10,6 +10,7 @@ from tests.browser.conftest import LAPTOP, PHONE_SIDEWAYS
 from tests.browser.player import Player
 
 MOST_TABS = 40
+RED = "rgb(220, 47, 42)"
 
 
 def tab_to(page, control):
@@ -33,6 +34,10 @@ def test_each_screen_of_a_phone_is_usable(sampler, open_page):
     assert_usable(owl.page)
     owl.join("Owls")
     assert_usable(owl.page)
+    owl_plate, red_plate = (owl.unit(name).locator(".plate") for name in ("Ann", "Bo"))
+    assert owl_plate.get_attribute("d") != red_plate.get_attribute("d")
+    expect(red_plate).to_have_css("fill", RED)  # though it is the second team
+    expect(owl_plate).not_to_have_css("fill", RED)
 
     owl.page.get_by_role("button", name="Camera: too dark").click()
     expect(owl.sheet).to_contain_text("Turn on a lamp.")
@@ -59,13 +64,18 @@ def test_each_screen_of_a_phone_is_usable(sampler, open_page):
     assert_usable(owl.page)
 
 
-def test_the_host_sees_the_invitation_and_starts_a_new_game(sampler, open_page):
+def test_the_host_invites_edits_the_walls_and_starts_a_new_game(sampler, open_page):
     host = Player(open_page(sampler.host_url, LAPTOP))
     expect(host.page.get_by_role("img", name="QR code")).not_to_have_js_property("naturalWidth", 0)
     expect(host.page.get_by_text("No phones yet")).to_be_visible()
     assert_usable(host.page)
     host.menu("Edit walls")
-    host.page.get_by_role("button", name="Cancel").click()
+    host.page.get_by_role("button", name="Erase").click()
+    host.page.locator('.editor [data-wall="roof"]').click()
+    host.page.get_by_role("button", name="Use this table").click()
+    expect(host.ticker).to_have_text("The scenery has changed.")
+    assert [wall.id for wall in sampler.room.match.state.table.walls] == ["wall", "door"]
+
     host.menu("New game")
     host.press_in_sheet("New game")
     expect(host.turn).to_be_hidden()

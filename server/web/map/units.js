@@ -30,16 +30,16 @@ export function drawUnits(units, { teams = [], marks = () => [], onPress } = {})
   return [svg("g", {}, hulls), svg("g", {}, tokens), svg("g", { "aria-hidden": true }, names)];
 }
 
-/** A pale copy of a unit, somewhere else. */
-export function drawGhost(unit, pose, teams, kind = "ghost") {
-  const ghost = {
+/** A pale copy of a unit, where it is about to go. */
+export function drawIntended(unit, place, teams) {
+  const copy = {
     ...unit,
-    name: `${kind} ${unit.name}`,
-    pose: { ...unit.pose, ...withoutBlanks(pose) },
+
+    pose: { ...unit.pose, ...withoutBlanks(place) },
     alive: true,
   };
   const token = svg("g", { class: "token" }, drawFace(unit, teams));
-  return placed(ghost, teams, [kind], {}, [unit.hull_mm && drawHull(ghost), token]);
+  return placed(copy, teams, ["intended"], {}, [unit.hull_mm && drawHull(copy), token]);
 }
 
 export function describeUnit(unit) {

@@ -3,7 +3,7 @@
 import { caption, linePath, pin } from "../map/drawing.js";
 import { gapToUnit, placeAt, spotOf } from "../map/geometry.js";
 import { createMap } from "../map/map.js";
-import { drawGhost, hasHealth, isOnMap, shortNumber } from "../map/units.js";
+import { drawIntended, hasHealth, isOnMap, shortNumber } from "../map/units.js";
 
 import { patch, svg } from "../shared/dom.js";
 import { Camerawork } from "./camerawork.js";
@@ -125,6 +125,8 @@ export class Board {
       ? []
       : [
           isInTheNews && "named",
+          this.play.canHit(unit.name) && "can-hit",
+          game.ghosts.some((ghost) => ghost.unit === unit.name && ghost.seen) && "misplaced",
           game.unseen.includes(unit.name) && "unseen",
           isAskedAbout && "named candidate",
         ];
@@ -133,23 +135,20 @@ export class Board {
     );
   }
 
+  /** The unit itself, drawn pale, is the ghost. */
   drawBelonging({ unit: name, belongs, seen }) {
-    const unit = this.play.state.units[name];
     const wayBack =
       belongs && seen && svg("path", { class: "way-back", d: linePath([spotOf(seen), spotOf(belongs)]) });
     const stray =
       seen && pin(spotOf(seen), svg("circle", { class: "stray", r: 11 }), caption(belongs ? "!" : "✕"));
-    const ghost = belongs && [
-      drawGhost(unit, belongs, this.play.teams),
-      pin(spotOf(belongs), svg("circle", { class: "beacon", r: 20 })),
-    ];
-    return svg("g", { "data-key": name, "data-ghost": name }, wayBack, stray, ghost);
+    const beacon = belongs && pin(spotOf(belongs), svg("circle", { class: "beacon", r: 20 }));
+    return svg("g", { "data-key": name, "data-ghost": name }, wayBack, stray, beacon);
   }
 
   drawCarried() {
     if (!this.carried) return null;
     const { name, spot } = this.carried;
-    return drawGhost(this.play.state.units[name], placeAt(spot), this.play.teams, "intended");
+    return drawIntended(this.play.state.units[name], placeAt(spot), this.play.teams);
   }
 
   /** Drag a piece of one's own. Anywhere else, the drag pans. */

@@ -1,6 +1,6 @@
 // Points the map: the player's side at the bottom, and on a small screen a close-up of the chosen unit.
 
-import { rotated, spotOf } from "../map/geometry.js";
+import { rectangle, rotated, spotOf } from "../map/geometry.js";
 import { browserMemory } from "../shared/memory.js";
 
 const QUARTER_TURNS = [0, 180, 90, 270];
@@ -66,8 +66,17 @@ export class Camerawork {
     if (!subject && this.wasWhole) map.fit();
     if (!spots.length) return;
     if (this.wasWhole && map.viewport.whole().scale < ROOMY_PX_PER_MM)
-      map.frame([...spots, ...this.shadedSpots()], CLOSE_UP_PX_PER_MM);
+      map.frame([...spots, ...this.shadedSpots(), ...this.hullSpots(subject)], CLOSE_UP_PX_PER_MM);
     else map.reveal(spots[spots.length - 1]);
+  }
+
+  hullSpots(names) {
+    const hulls = names
+      .map((name) => this.play.state.units[name])
+      .filter((unit) => unit?.pose && unit.hull_mm);
+    return hulls.flatMap(({ pose, hull_mm: [length] }) =>
+      rectangle([pose.x_mm - length / 2, pose.y_mm - length / 2], [length, length]),
+    );
   }
 
   shadedSpots() {

@@ -1,4 +1,4 @@
-// Notes over the map: pieces to put back, who is being waited for, and a camera in trouble.
+// Notes beside the map: pieces to put back, and who is being waited for.
 
 import { el } from "../shared/dom.js";
 import { myQuestions } from "./questions.js";
@@ -9,7 +9,7 @@ const MOST_NOTES = 2;
 
 export function notices(play) {
   if (play.mode.state) return [];
-  if (play.board.carried) return carryingNote(play.look);
+
   const { ghosts, questions } = play.game;
   const mine = myQuestions(play);
   const waitedFor = questions.filter((question) => !mine.includes(question));
@@ -19,15 +19,17 @@ export function notices(play) {
     ...unasked.map((ghost) => ghost.words),
   ];
   const more = lines.length - MOST_NOTES;
-  const shown = lines
+  return lines
     .slice(0, MOST_NOTES)
     .map((words, index) =>
       note(more > 0 && index === MOST_NOTES - 1 ? `${words} (and ${more} more)` : words),
     );
-  return [shown, play.isBigScreen && needsATouch() && note("Click anywhere to turn the sound on.", "calm")];
 }
 
-function carryingNote(look) {
+/** Over the map, so that it never changes size under a finger. */
+export function passingNote({ board, look, isBigScreen }) {
+  if (!board.carried)
+    return isBigScreen && needsATouch() && note("Click anywhere to turn the sound on.", "calm");
   if (look?.refused) return note(look.refused.words, "bad");
   return look?.overlay.words && note(look.overlay.words, "good");
 }

@@ -90,6 +90,11 @@ export class Play {
     return { teams: this.teams, units: Object.keys(this.state.units), table: this.state.table };
   }
 
+  /** By the overlay on show. */
+  canHit(name) {
+    return this.look?.overlay.verdicts.some((verdict) => verdict.target === name && verdict.can_hit);
+  }
+
   enter(mode) {
     this.mode?.leave?.();
     this.mode = mode;

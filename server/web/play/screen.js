@@ -8,7 +8,7 @@ import { keepAwake } from "./awake.js";
 import { Board } from "./board.js";
 import { Dock } from "./dock.js";
 import { idleMode } from "./modes/idle.js";
-import { notices } from "./notices.js";
+import { notices, passingNote } from "./notices.js";
 import { Play } from "./play.js";
 import { legend } from "./shading.js";
 import { openSummary } from "./sheets/summary.js";
@@ -26,14 +26,16 @@ export function mountScreen(root, connection) {
   const top = el("header", { class: "top-bar" });
   const news = el("div", { class: "news" });
   const notes = el("div", { class: "notes", role: "status" });
+  const passing = el("div", { class: "notes passing" });
   const key = el("div", { class: "shade-key" });
-  const stage = el("div", { class: "stage" }, board.element, notes, key, announcer.element);
+  const stage = el("div", { class: "stage" }, board.element, passing, key, announcer.element);
   const element = el(
     "div",
     { class: "play" },
     top,
     news,
     stage,
+    notes,
     el("div", { class: "column" }, dock.element, side.element),
   );
   let isOpen = true;
@@ -44,10 +46,13 @@ export function mountScreen(root, connection) {
     element.classList.toggle("big", play.isBigScreen);
     patch(top, topBar(play));
     patch(news, newsRow(play));
-    patch(notes, notices(play));
+    patch(passing, passingNote(play));
     patch(key, legend(board.shapes));
     // The map would change size under the finger.
-    if (!board.carried) dock.render();
+    if (!board.carried) {
+      patch(notes, notices(play));
+      dock.render();
+    }
     side.render();
     board.render();
   }

@@ -63,7 +63,7 @@ function promptLine({ teams, words }, isMine) {
 function hintWords(play, isActing, isAdjusting) {
   if (isAdjusting) return "Nudge it for free, or tap Done.";
   if (!isActing) return "Tap any unit to see its reach.";
-  return play.view.camera.state ? "Tap a unit, or move a piece." : "Tap a unit, or drag it.";
+  return play.view.camera.state ? "Tap a unit, or move a piece." : "Tap or drag a unit.";
 }
 
 function unplaced(play) {

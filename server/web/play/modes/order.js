@@ -2,12 +2,13 @@
 
 import { linePath, pin } from "../../map/drawing.js";
 import { distance, headingDeg, placeAt, plus, rotated, spotOf } from "../../map/geometry.js";
-import { drawGhost } from "../../map/units.js";
+import { drawIntended } from "../../map/units.js";
 import { button } from "../../shared/buttons.js";
 import { el, svg } from "../../shared/dom.js";
 import { formSheet, isAsked } from "../../shared/form.js";
 import { offerFace } from "../offers.js";
 import { panelHead, strip, unitChip } from "../parts.js";
+import { listed } from "../words.js";
 
 const HINTS = {
   place: "Tap the spot on the map.",
@@ -63,7 +64,10 @@ class Order {
 
   /** Other units may be anywhere on the table. */
   subject() {
-    return this.unit && !this.ask.type.startsWith("unit") ? [this.unit.name] : null;
+    const companions = this.asks
+      .filter((ask) => ask.type === "units")
+      .flatMap((ask) => this.answers[ask.key] ?? []);
+    return this.unit && !this.ask.type.startsWith("unit") ? [...companions, this.unit.name] : null;
   }
 
   get wantsPointer() {
@@ -195,17 +199,12 @@ class Order {
     return type === "units" ? this.chosenNames().length >= (minimum ?? 1) : key in this.answers;
   }
 
-  canHit(name) {
-    return this.play.look?.overlay.verdicts.some((verdict) => verdict.target === name && verdict.can_hit);
-  }
-
   marks({ name }) {
     const isCandidate = this.ask.choices.some((choice) => choice.value === name);
     return [
       name === this.unit?.name && "selected",
-      this.chosenNames().includes(name) && "aimed-at",
+      this.chosenNames().includes(name) && (this.ask.type === "target" ? "aimed-at" : "selected"),
       isCandidate && "candidate",
-      this.canHit(name) && "can-hit",
     ];
   }
 
@@ -221,7 +220,7 @@ class Order {
     const preview =
       to &&
       (isMove
-        ? drawGhost(this.unit, to, this.play.teams, "intended")
+        ? drawIntended(this.unit, to, this.play.teams)
         : pin(spotOf(to), svg("circle", { class: "spot", r: 6 })));
     if (this.ask.type !== "heading") return preview;
     const shaft = svg("path", { class: "pointer", d: linePath([this.origin, this.arrowTip()]) });
@@ -237,7 +236,7 @@ class Order {
       unitChip(unit, play.teams, () => this.pick(unit), {
         "aria-pressed": this.chosenNames().includes(unit.name),
         "data-repeats": true,
-        kind: ask.type === "target" && (this.canHit(unit.name) ? "can-hit" : "cannot-hit"),
+        kind: ask.type === "target" && (play.canHit(unit.name) ? "can-hit" : "cannot-hit"),
       });
     return [
       panelHead(offer.label, ask.help || HINTS[ask.type], () => this.back()),
@@ -245,7 +244,7 @@ class Order {
       el(
         "p",
         { class: ["notice verdict", refused ? "bad" : this.isAnswered() && words && "good"], role: "status" },
-        refused?.words || words || ask.label,
+        refused?.words || words || (this.isAnswered() && listed(this.chosenNames())) || ask.label,
       ),
       this.confirmButton(isLast, refused),
     ];

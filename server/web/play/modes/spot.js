@@ -1,7 +1,7 @@
 // One tap on the table: to put a unit down, or to say where it went.
 
 import { placeAt, spotOf } from "../../map/geometry.js";
-import { drawGhost } from "../../map/units.js";
+import { drawIntended } from "../../map/units.js";
 import { panelHead } from "../parts.js";
 import { idleMode } from "./idle.js";
 
@@ -22,7 +22,7 @@ export function spotMode(play, { title, name, choose, isWanted }) {
       hovered = spot;
       play.render();
     },
-    drawing: () => unit && hovered && drawGhost(unit, placeAt(hovered), play.teams, "intended"),
+    drawing: () => unit && hovered && drawIntended(unit, placeAt(hovered), play.teams),
     panel: () => panelHead(title, "Tap the spot on the map.", back),
   };
   return mode;

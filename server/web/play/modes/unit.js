@@ -52,11 +52,7 @@ class UnitMode {
   }
 
   marks({ name }) {
-    return [
-      name === this.chosen && "selected",
-      name === this.target && "aimed-at",
-      this.verdictOn(name)?.can_hit && "can-hit",
-    ];
+    return [name === this.chosen && "selected", name === this.target && "aimed-at"];
   }
 
   refresh() {
