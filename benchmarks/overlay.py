@@ -92,6 +92,7 @@ def measure(times: int, frame: Image) -> float:
     """Print a table's costs, and return that of a tapped unit's overlay, in ArUco passes."""
     chance = random.Random(0)
     state = open_game(BrickWar(), battlefield(times), lambda _team, sides, _why: sides).state
+    state.table = state.table.model_copy(update={"walls": state.table.walls[::-1]})  # new to the cache
     first_s = _overlay_s(state, Command(action="", unit="unit 0"))
     peer_s, tapped_s, moving_s = [], [], []
     for index, unit in enumerate(list(state.units.values())[:UNITS]):
