@@ -23,7 +23,7 @@ def candidates(plan: Plan, grid: Grid, clues: Clues, heights_mm: Sequence[float]
     for layer in layers(plan, grid, clues, heights_mm):
         spans: set[Span] = set()
         covered = np.zeros(grid.shape, bool)
-        for x0, y0, x1, y1 in _seeds(layer, stud, least * SEED):
+        for x0, y0, x1, y1 in _seeds(layer, stud, least / 2):
             if not covered[y0:y1, x0:x1].all():
                 x0, y0, x1, y1 = span = _grown(layer, (x0, y0, x1, y1), max(1, stud * 3 // 4))
                 covered[y0:y1, x0:x1] = True
@@ -35,7 +35,7 @@ def candidates(plan: Plan, grid: Grid, clues: Clues, heights_mm: Sequence[float]
                 boxes.append(Box(grid.spots(corners_of(span)), layer.height_mm, gain))
     return boxes
 
-SEED = 0.5
+
 def _seeds(layer: Layer, stud: int, least: float) -> list[Span]:
     """Small rectangles that gain more than their neighbours do, best first. `stud` is in squares."""
     rows, columns = layer.total.shape
@@ -108,7 +108,11 @@ def clear_of(plan: Plan, boxes: Sequence[Box], others: Sequence[Box]) -> list[Bo
     """The boxes that explain a different part of the plan from the others."""
     taken = [_silhouette(plan, other) for other in others]
     outlines = [_silhouette(plan, box) for box in boxes]
-    return [box for box, own in zip(boxes, outlines, strict=True) if _overlap(own, taken) < cv2.contourArea(own) / 4]
+    return [
+        box
+        for box, own in zip(boxes, outlines, strict=True)
+        if _overlap(own, taken) < cv2.contourArea(own) / 4
+    ]
 
 
 def _silhouette(plan: Plan, box: Box) -> Map:

@@ -9,14 +9,16 @@ from scipy.ndimage import distance_transform_edt
 from calibration.camera import Floats
 from vision.walls.plan import Map, Plan, by_square
 
-Q = dict(edge=0.5, edge0=0.3, esat=0.25)
+HALF_EDGE = 0.25  # the change of log colour that counts as half an edge
+EDGE_GAIN, EDGE_COST = 0.75, 0.15
 
 
 def ground_colour(plan: Plan, studs_across: int, sure: Map | None = None) -> Map:
-    """The middling colour round each pixel. A median keeps the joins between baseplates straight."""
+    """The middling colour round each pixel, going by the `sure` squares if there are any."""
     squares = by_square(plan.colour)
     if sure is not None and sure.any():
         squares = squares[tuple(distance_transform_edt(~sure, return_distances=False, return_indices=True))]
+    # A median keeps the joins between baseplates straight.
     levels = 45  # to a unit of logarithm, since large medians need bytes
     usual = cv2.medianBlur(np.round(squares * levels).astype(np.uint8), studs_across).astype(np.float32)
     return cv2.resize(usual / levels, plan.seen.shape[::-1], interpolation=cv2.INTER_NEAREST)
@@ -29,7 +31,7 @@ def light_and_tint(change: Map) -> tuple[Map, Map]:
     return light, cv2.magnitude(blue_red, green)
 
 
-def edges(plan: Plan, turn: Floats) -> tuple[Map, Map]:
+def edges(plan: Plan, turn: Floats) -> list[Map]:
     """The gain for an outline that crosses each of a grid's axes."""
     offsets = np.stack(np.meshgrid(np.arange(-5, 6), np.arange(-5, 6)), -1) @ turn.T
     gains = []
@@ -38,5 +40,21 @@ def edges(plan: Plan, turn: Floats) -> tuple[Map, Map]:
         kernel = np.clip(across, -1, 1) * np.clip(3 - abs(across), 0, 1) * np.clip(5 - abs(along), 0, 1)
         change = cv2.filter2D(plan.colour, -1, (kernel * 2 / abs(kernel).sum()).astype(np.float32))
         size = np.sqrt(cv2.transform(change * change, np.full((1, 3), 1 / 3)))
-        gains.append(Q["edge"] * (1.5 * size / (size + Q["esat"]) - Q["edge0"]))
-    return gains[0], gains[1]
+        gains.append(EDGE_GAIN * size / (size + HALF_EDGE) - EDGE_COST)
+    return gains
+
+
+def directions_deg(plan: Plan, inside: Map) -> list[float]:
+    """The one or two commonest directions of the edges at some pixels, up to a right angle."""
+    smooth = cv2.GaussianBlur(plan.colour, (0, 0), 1.5)
+    slope = cv2.Scharr(smooth, -1, 1, 0)[inside] + 1j * cv2.Scharr(smooth, -1, 0, 1)[inside]
+    doubled = (slope**2).sum(-1)  # so that opposite slopes of two channels add up
+    tried = np.arange(0, 90, 0.25)
+    nearest = np.round(np.degrees(np.angle(doubled)) / 2 / 0.25).astype(int) % len(tried)
+    between = abs((tried[:, None] - tried + 45) % 90 - 45)
+    votes = np.exp(-((between / 3) ** 2) / 2) @ np.bincount(nearest, abs(doubled) ** 0.75, len(tried))
+    best = int(votes.argmax())
+    others = votes * ((between[best] > 6) & (votes >= np.roll(votes, 1)) & (votes >= np.roll(votes, -1)))
+    return [float(tried[best])] + (
+        [float(tried[others.argmax()])] if others.max() > 0.3 * votes[best] else []
+    )

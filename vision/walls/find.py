@@ -7,22 +7,24 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from calibration.camera import BRICK_MM, PLATE_MM, Camera, Image
+from calibration.camera import BRICK_MM, PLATE_MM, Image
 from calibration.result import Calibration
 from vision.things import Piece, Sighting, Wall, WallTap
 from vision.walls.boxes import clear_of, silhouettes
+from vision.walls.evidence import weigh
 from vision.walls.layers import Box
 from vision.walls.plan import BLACK_LEVEL, Bounds, Plan, straighten
 from vision.walls.shapes import SAME_HEIGHT_MM, walls_from
-from vision.walls.studded import find_studded, is_plain, weigh
+from vision.walls.studded import find_studded
 from vision.walls.tapped import Sample, find_tapped
 from vision.walls.tidy import tidied
-from vision.walls.units import crowd_on
+from vision.walls.units import Crowd, crowd_on
 
-TALLEST_MM = 16 * BRICK_MM
+TALLEST_MM = 16.1 * BRICK_MM
 LOWEST_MM = 2.5 * PLATE_MM  # rivers, roads and flowers are lower
-CONTEXT_MM = 48.0  # of table round a region, to learn the ground from
+CONTEXT_MM = 64.0  # of table round a region, to learn the ground from
 
 
 def find_walls(
@@ -33,45 +35,50 @@ def find_walls(
     units: Sequence[Sighting] = (),
     region_mm: Bounds | None = None,
 ) -> tuple[Wall, ...]:
-    """Walls and platforms, cut off at the edge of `region_mm` if that is given."""
+    """Walls and platforms, cut off at the edge of `region_mm` if that is given.
+
+    `units` are left out, and may be given as standing on the ground. Raises ValueError for a bad tap.
+    """
     samples = [_sample(image, calibration, tap) for tap in taps]
     board = shapely.make_valid(shapely.Polygon(calibration.outline_mm))
     wanted = shapely.box(*(region_mm or board.bounds))
     board &= wanted.buffer(CONTEXT_MM, join_style="mitre")
     if board.area == 0 or not (samples or calibration.studded):
         return ()
-    shapely.prepare(board)
     tallest_mm = min(TALLEST_MM, calibration.camera.position_mm[2] / 4) if calibration.studded else 0
-    plan = straighten(image, calibration.camera, board.bounds, max([tallest_mm] + [s.height_mm for s in samples]))
+    in_view_mm = max([tallest_mm, *(sample.height_mm for sample in samples)])
+    plan = straighten(image, calibration.camera, board.bounds, in_view_mm)
     crowd = crowd_on(plan, pieces, units)
-    sure: list[Box] = []
-    doubtful: list[Box] = []
-    ground = None
     if calibration.studded:
-        evidence = weigh(plan, board, crowd)
-        ground = evidence.ground
-        for box in find_studded(plan, board, evidence, tallest_mm):
-            if not any(_overrules(plan, sample, box) for sample in samples):
-                (sure if is_plain(plan, evidence, box) else doubtful).append(box)
-    tapped = []
-    if samples:
-        taken = replace(crowd, hidden=crowd.hidden | silhouettes(plan, sure)[0])
-        tapped = find_tapped(plan, board, samples, taken, ground)
-    unaided = [box for box in sure + clear_of(plan, doubtful, tapped) if box.height_mm > LOWEST_MM]
-    prisms = tidied(plan, unaided + tapped, crowd.hidden, calibration.studded)
+        boxes = _on_baseplates(plan, board, crowd, samples, tallest_mm)
+    else:
+        boxes = find_tapped(plan, board, samples, crowd, None)
+    prisms = tidied(plan, boxes, crowd.hidden, calibration.studded)
     return walls_from((shape & wanted, height) for shape, height in prisms)
+
+
+def _on_baseplates(
+    plan: Plan, board: BaseGeometry, crowd: Crowd, samples: Sequence[Sample], tallest_mm: float
+) -> list[Box]:
+    """Plain studs come first, then taps, then faint studs, which may be a smooth wall's edges."""
+    evidence = weigh(plan, board)
+    plain, faint = find_studded(plan, board, evidence, crowd, tallest_mm)
+    plain = [box for box in plain if not any(_overrules(plan, sample, box) for sample in samples)]
+    crowd = replace(crowd, hidden=crowd.hidden | silhouettes(plan, plain)[0])
+    tapped = find_tapped(plan, board, samples, crowd, evidence.ground) if samples else []
+    return tapped + [box for box in plain + clear_of(plan, faint, tapped) if box.height_mm > LOWEST_MM]
 
 
 def _sample(image: Image, calibration: Calibration, tap: WallTap) -> Sample:
     (x, y), (height, width) = tap.pixel, image.shape[:2]
     if not (0 <= x < width and 0 <= y < height):
         raise ValueError(
-            f"The wall tap at {x:g},{y:g} is outside the {width}×{height} picture: give a pixel on a wall's top."
+            f"the wall tap at {x:g},{y:g} is outside the {width}×{height} picture: tap a wall's top"
         )
     most = int(calibration.camera.position_mm[2] / 2 / BRICK_MM)
-    if not 0 < tap.bricks <= most:
+    if not 0.3 <= tap.bricks <= most:
         raise ValueError(
-            f"A wall cannot be {tap.bricks:g} bricks high under this camera: give more than 0 and at most {most}."
+            f"a wall cannot be {tap.bricks:g} bricks high: give from 0.33 (a plate) to {most} for this camera"
         )
     reach = max(1, round(calibration.stud_px / 4))
     patch = image[max(int(y) - reach, 0) : int(y) + reach + 1, max(int(x) - reach, 0) : int(x) + reach + 1]

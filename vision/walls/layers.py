@@ -14,18 +14,19 @@ from itertools import pairwise
 import cv2
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from calibration.camera import STUD_MM, Floats
+from calibration.camera import PLATE_MM, STUD_MM, Floats
 from vision.walls.plan import PX_PER_MM, Map, Plan, paint
 
 Span = tuple[int, int, int, int]  # first column, first row, and one past the last of each
 
 JOIN_GAIN = 0.6  # for each stud along which a box meets another of its height
 STRIP_MM = 3.3  # sides are sampled in strips of at most this height
-SAT = 1.0
-FEET_MM = 7.0
-FEET_COST = 0.5
-HEADS_MM = 45.0
+OFF_BOARD_COST = 3.0
+FEET_COST = 0.8  # for a wall that passes under a unit
+PLATFORM_STUDS = 4  # anything narrower is a wall
+HEADS_MM = 45.0  # a wall higher than this can hide a figure's head
 MIDDLES = ((0.0, 0.5), (0.5, 0.0))  # of a square's first and second boundary
 
 
@@ -44,18 +45,12 @@ class Grid:
         places: Floats = (spots_mm - self.origin_mm) @ self.turn.T / self.step_mm
         return places
 
-    def centres(self) -> Floats:
+    def within(self, shape: BaseGeometry) -> Map:
+        """The squares whose centres are inside it."""
         rows, columns = self.shape
-        return self.spots(np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), -1) + 0.5)
-
-    def footing(self, board: shapely.Geometry, feet_mm: Floats) -> Map:
-        """Walls stand on the board, and seldom where a figure seems to."""
-        centres = self.centres()
-        footing = np.where(shapely.contains_xy(board, centres[..., 0], centres[..., 1]), 0.0, -3.0)
-        trodden = np.zeros(self.shape, np.uint8)
-        for x, y in np.round((self.places(feet_mm) - 0.5) * 16).astype(int).tolist():
-            cv2.circle(trodden, (x, y), round(16 * FEET_MM / self.step_mm), 1, -1, shift=4)
-        return footing - FEET_COST * trodden
+        centres = self.spots(np.dstack(np.meshgrid(np.arange(0.5, columns), np.arange(0.5, rows))))
+        shapely.prepare(shape)
+        return np.asarray(shapely.contains_xy(shape, centres[..., 0], centres[..., 1]))
 
     def sample(self, plan: Plan, values: Map, z_mm: float, shift: tuple[float, float]) -> Map:
         """A map's values at each corner of the grid, moved by `shift` squares and raised to a height."""
@@ -73,6 +68,11 @@ class Box:
     height_mm: float
     gain: float
 
+    def stud_spots(self) -> Floats:
+        """(along y, along x, 2), for a box on the baseplate's grid."""
+        (x0, y0), (x1, y1) = self.corners_mm.min(0) + STUD_MM / 2, self.corners_mm.max(0)
+        return np.stack(np.meshgrid(np.arange(x0, x1, STUD_MM), np.arange(y0, y1, STUD_MM)), -1)
+
 
 @dataclass(frozen=True, eq=False)
 class Clues:
@@ -82,15 +82,19 @@ class Clues:
     high_top: Map  # the same, above the heads of figures
     side: Map  # for calling this pixel a side
     edges: Sequence[Map]  # for an outline that crosses the grid's first or second axis here
-    footing: Map  # for building on each square of the grid
+    board: Map  # the squares of the grid that may be built on
+    trodden: Map  # those where a unit seems to stand
     built: Sequence[Box]  # found already
 
 
 class Layer:
     """The gains of all rectangles at one height, as one term for each of their four corners."""
 
-    def __init__(self, height_mm: float, tops: Map, ends: Sequence[Map], level: Map) -> None:
-        self.height_mm = height_mm
+    def __init__(
+        self, height_mm: float, tops: Map, ends: Sequence[Map], level: Map, feet: Map, stud: int
+    ) -> None:
+        self.height_mm, self.stud = height_mm, stud
+        self.feet = feet  # running sums of what it costs a wall, but not a platform, to pass under units
         self.level = level  # squares built to this height already, with a border round the grid
         self.total = total = cv2.integral(tops, sdepth=cv2.CV_64F).astype(np.float32)
         west, east = (np.cumsum(end, 0) - end for end in ends[::2])
@@ -100,12 +104,16 @@ class Layer:
 
     def gain(self, span: Span) -> float:
         x0, y0, x1, y1 = span
-        return float(self.sw[y0, x0] + self.se[y0, x1] + self.nw[y1, x0] + self.ne[y1, x1])
+        axis = int(y1 - y0 > x1 - x0)
+        starts, stops = self.ends(span, axis)
+        return float(starts[span[axis]] + stops[span[axis + 2]])
 
     def contact(self, span: Span) -> int:
         """For how many squares the span runs beside something of its own height."""
         x0, y0, x1, y1 = span
-        return int(self.level[y0 : y1 + 2, x0 + 1 : x1 + 1].sum() + self.level[y0 + 1 : y1 + 1, x0 : x1 + 2].sum())
+        return int(
+            self.level[y0 : y1 + 2, x0 + 1 : x1 + 1].sum() + self.level[y0 + 1 : y1 + 1, x0 : x1 + 2].sum()
+        )
 
     def gains(self, wide: int, deep: int) -> Map:
         """Of every rectangle of one size, by its first corner."""
@@ -122,15 +130,21 @@ class Layer:
         """What the span gains by starting, and by stopping, at each line along an axis."""
         x0, y0, x1, y1 = span
         if axis == 0:
-            return self.sw[y0] + self.nw[y1], self.se[y0] + self.ne[y1]
-        return self.sw[:, x0] + self.se[:, x1], self.nw[:, x0] + self.ne[:, x1]
+            starts, stops = self.sw[y0] + self.nw[y1], self.se[y0] + self.ne[y1]
+        else:
+            starts, stops = self.sw[:, x0] + self.se[:, x1], self.nw[:, x0] + self.ne[:, x1]
+        if span[3 - axis] - span[1 - axis] >= PLATFORM_STUDS * self.stud:
+            return starts, stops
+        feet = self.feet[y1] - self.feet[y0] if axis == 0 else self.feet[:, x1] - self.feet[:, x0]
+        return starts + feet, stops - feet
 
 
 def layers(plan: Plan, grid: Grid, clues: Clues, heights_mm: Sequence[float]) -> Iterator[Layer]:
     """`heights_mm` ascend."""
     length = grid.step_mm / STUD_MM
     built = _heights_built(grid, clues.built)
-    footing = (clues.footing - (built[1:-1, 1:-1] > 0)).astype(np.float32)
+    footing = np.where(clues.board, 0, -OFF_BOARD_COST).astype(np.float32)
+    feet = cv2.integral(clues.trodden.astype(np.uint8)) * (FEET_COST * length**2)
     across, along = (_ends(plan, grid, clues, heights_mm, axis) for axis in (0, 1))
     for height, (west, east), (south, north) in zip(heights_mm, across, along, strict=True):
         level = abs(built - height) < 1
@@ -139,7 +153,15 @@ def layers(plan: Plan, grid: Grid, clues: Clues, heights_mm: Sequence[float]) ->
             east[level[1:, 1:]] = north[level[1:, 1:]] = JOIN_GAIN
         top = clues.high_top if height > HEADS_MM else clues.top
         tops = grid.sample(plan, top, height, (0.5, 0.5))[:-1, :-1] + footing
-        yield Layer(height, tops * length**2, [end * length for end in (west, south, east, north)], level)
+        tops -= built[1:-1, 1:-1] > max(height - 1.5 * PLATE_MM, 0)  # only a tower may rise from a wall
+        yield Layer(
+            height,
+            tops * length**2,
+            [end * length for end in (west, south, east, north)],
+            level,
+            feet,
+            round(1 / length),
+        )
 
 
 def _ends(
@@ -159,7 +181,7 @@ def _ends(
         # Once a side shows, the outline is as much at its foot as at its rim.
         share = np.minimum(abs(past) * (plan.swell(height) - 1) * 2, 0.5)
         # A side confirms a top, but no amount of smooth shadow should stand in for one.
-        facing = np.minimum(side, SAT * np.log1p(np.maximum(side, 0) / SAT)) + (foot - rim) * share
+        facing = np.minimum(side, np.log1p(np.maximum(side, 0))) + (foot - rim) * share
         yield rim + facing * (past > 0), rim + facing * (past < 0)
 
 

@@ -13,17 +13,21 @@ from itertools import product
 import cv2
 import numpy as np
 
-from calibration.camera import BRICK_MM, STUD_MM, Floats
+from calibration.camera import BRICK_MM, Floats
 from vision.walls.layers import Box
 from vision.walls.plan import Map, Plan
 
 LEAST_STUDS = 40
-TRUST = np.array([25.0, 25.0, 40.0])  # in thousandths of the lens's height: a move this far must gain a tenth
+DOUBT = np.array([0.025, 0.025, 0.04])  # of the lens's height: a move this far must fit 5% better
 
 
 def refocused(plan: Plan, likeness: Map, boxes: Sequence[Box]) -> Plan:
     """The plan with the lens that best lines up the boxes' studs, taking each as whole bricks high."""
-    tops = [(stud_spots(box), round(box.height_mm / BRICK_MM)) for box in boxes if box.height_mm > 1.5 * BRICK_MM]
+    tops = [
+        (box.stud_spots().reshape(-1, 2), round(box.height_mm / BRICK_MM))
+        for box in boxes
+        if box.height_mm > 1.5 * BRICK_MM
+    ]
     if sum(len(spots) for spots, _ in tops) < LEAST_STUDS:
         return plan
     spots = np.vstack([spots for spots, _ in tops])
@@ -31,7 +35,7 @@ def refocused(plan: Plan, likeness: Map, boxes: Sequence[Box]) -> Plan:
     starts = np.cumsum([0] + [len(spots) for spots, _ in tops[:-1]])
 
     def moved(move: Floats) -> Floats:
-        lens: Floats = plan.lens_mm + move * TRUST * plan.lens_mm[2] / 1000
+        lens: Floats = plan.lens_mm + move * DOUBT * plan.lens_mm[2]
         return lens
 
     def fit(move: Floats) -> float:
@@ -46,8 +50,3 @@ def refocused(plan: Plan, likeness: Map, boxes: Sequence[Box]) -> Plan:
     for step in (0.6, 0.4, 0.2, 0.1):
         best = max((best + np.multiply(way, step) for way in product((0, -1, 1), repeat=3)), key=fit)
     return replace(plan, lens_mm=moved(best))
-
-
-def stud_spots(box: Box) -> Floats:
-    (x0, y0), (x1, y1) = box.corners_mm.min(0) + STUD_MM / 2, box.corners_mm.max(0)
-    return np.stack(np.meshgrid(np.arange(x0, x1, STUD_MM), np.arange(y0, y1, STUD_MM)), -1).reshape(-1, 2)

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
+from shapely.geometry.base import BaseGeometry
 
 from calibration.camera import STUD_MM, Camera, Floats, Image
 
@@ -52,11 +53,13 @@ class Plan:
         origin = self.origin_mm + np.array([x0, y0]) / PX_PER_MM
         return Plan(self.colour[window], self.seen[window], origin, self.lens_mm), window
 
-    def squares_in(self, shape: shapely.Geometry) -> Map:
+    def squares_in(self, shape: BaseGeometry) -> Map:
         """For each stud's square of the plan, whether its centre is on that part of the ground."""
         rows, columns = (size // CELL_PX for size in self.seen.shape)
         xs, ys = np.meshgrid(np.arange(columns) + 0.5, np.arange(rows) + 0.5)
-        return np.asarray(shapely.contains_xy(shape, self.origin_mm[0] + xs * STUD_MM, self.origin_mm[1] + ys * STUD_MM))
+        return np.asarray(
+            shapely.contains_xy(shape, self.origin_mm[0] + xs * STUD_MM, self.origin_mm[1] + ys * STUD_MM)
+        )
 
     def bleached(self) -> Map:
         """Where the picture is too bright to show anything."""

@@ -7,13 +7,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import shapely
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from calibration.camera import PLATE_MM
 from calibration.result import Calibration
 from vision.things import Spot, Wall
 from vision.walls.plan import Bounds
 
-Prism = tuple[shapely.Geometry, float]  # a footprint and its height
+Prism = tuple[BaseGeometry, float]  # a footprint and its height
 
 HAT_MM = 44.8
 SLACK_MM = 4.0  # half a stud
@@ -21,13 +22,13 @@ LEAST_CHANGE_MM2 = 150.0  # a little over two studs
 SAME_HEIGHT_MM = 1.5 * PLATE_MM
 
 
-def footprint(wall: Wall) -> shapely.Geometry:
+def footprint(wall: Wall) -> BaseGeometry:
     return shapely.make_valid(Polygon(wall.footprint_mm, wall.holes_mm))
 
 
 def walls_from(prisms: Iterable[Prism]) -> tuple[Wall, ...]:
     """Joins touching footprints of one height into one wall."""
-    by_height: dict[float, list[shapely.Geometry]] = {}
+    by_height: dict[float, list[BaseGeometry]] = {}
     for shape, height in prisms:
         by_height.setdefault(round(height, 1), []).append(shape)
     walls = []
@@ -73,7 +74,7 @@ def blind_spots(calibration: Calibration, walls: Sequence[Wall]) -> list[tuple[S
     return [_spots(part.exterior) for part in polygons(hidden.simplify(0.1)) if part.area > 4]
 
 
-def polygons(shape: shapely.Geometry) -> list[Polygon]:
+def polygons(shape: BaseGeometry) -> list[Polygon]:
     parts = shapely.get_parts(shapely.get_parts(shape))
     return [shapely.orient_polygons(part) for part in parts if isinstance(part, Polygon) and part.area > 0]
 

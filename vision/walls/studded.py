@@ -3,130 +3,143 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from calibration.camera import PLATE_MM, STUD_MM
-from vision.walls import studs
 from vision.walls.boxes import apart, candidates, silhouettes
-from vision.walls.colours import edges, ground_colour, light_and_tint
-from vision.walls.layers import Box, Clues, Grid
-from vision.walls.lens import refocused, stud_spots
-from vision.walls.plan import CELL_PX, Map, Plan, by_pixel, by_square
+from vision.walls.evidence import CLUTTER, Evidence
+from vision.walls.layers import HEADS_MM, PLATFORM_STUDS, Box, Clues, Grid
+from vision.walls.lens import refocused
+from vision.walls.plan import Map, Plan
 from vision.walls.units import Crowd
 
-P = dict(theta=0.4, lin=0.5, col=0.1, scol=0.4, sground=1.0, alias=0.1, own=-0.1, same=0.15, darker=0.1, proof=0.3, tall=0.1, shade=1.3, shadetop=0.8, side=0.25, plate=0.08, least=3.0, hid=0.1, polish=1, wedge=0.5, lamp=1.0, flat=0.03)
+LEAST_GAIN = 3.0
+UNSEEN = CLUTTER - 0.1  # the likeness of a stud that something hides: a wall may pass there, at a cost
+MOST_ROUNDS = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
-    """For each pixel of a plan."""
-
-    stud: Map  # from 0 to about 1: that a stud is centred here
-    ground: Map  # from 0 to about 1: that the baseplate's own studs show
-    top: Map  # the gain for calling it a top, apart from its stud
-    side: Map
-    edges: Sequence[Map]
+class Search:
+    plan: Plan
+    grid: Grid
+    evidence: Evidence
     crowd: Crowd
+    board: Map  # squares of the grid
+    trodden: Map
+
+    def completed(self, found: list[Box], heights_mm: Sequence[float]) -> list[Box]:
+        """Adds boxes until nothing is left to explain."""
+        for _ in range(MOST_ROUNDS):
+            boxes = self.ranked(found, heights_mm)
+            chosen = apart(self.plan, boxes)
+            found = found + chosen
+            if len(chosen) == len(boxes):
+                break
+            heights_mm = sorted({box.height_mm for box in boxes})
+        return found
+
+    def ranked(self, found: list[Box], heights_mm: Sequence[float]) -> list[Box]:
+        """The boxes that could be added, best first."""
+        whole, tops = silhouettes(self.plan, found)
+        stud = np.where(self.crowd.hidden | tops, UNSEEN, self.evidence.stud)
+        clues = self._clues(found, whole, tops, stud)
+        boxes = candidates(self.plan, self.grid, clues, heights_mm, LEAST_GAIN)
+        return sorted((box for box in boxes if self._believable(box, clues, stud)), key=_merit, reverse=True)
+
+    def _clues(self, found: list[Box], whole: Map, tops: Map, stud: Map) -> Clues:
+        evidence, hidden = self.evidence, self.crowd.hidden
+        unknown = self.plan.seen & ~whole & ~hidden
+        # A tall wall can be in front of a unit, though not of its badge.
+        high_stud = np.where(tops | self.crowd.badges, UNSEEN, np.maximum(stud, evidence.stud))
+        top = cv2.blur(evidence.top * unknown - tops * np.float32(0.1), (7, 7)) - CLUTTER
+        outlines = [edge * ~hidden for edge in evidence.edges]
+        for outline in outlines:
+            outline[whole] = np.minimum(outline[whole], 0) / 2
+        side = cv2.blur(evidence.side * unknown, (3, 3))
+        return Clues(top + stud, top + high_stud, side, outlines, self.board, self.trodden, found)
+
+    def _believable(self, box: Box, clues: Clues, stud: Map) -> bool:
+        """Sides and edges alone make no wall: the weaker its top, the more the rest must gain."""
+        top = _on_top(self.plan, clues.high_top if box.height_mm > HEADS_MM else clues.top, box).mean()
+        if top < -0.1 or box.gain < LEAST_GAIN + 15 * (0.15 - top):
+            return False
+        if _on_top(self.plan, stud, box).mean() < UNSEEN - 0.001:
+            return False
+        # A vehicle's roof has studs too, and now and then they fit some height.
+        in_hull = shapely.Polygon(box.corners_mm).intersection(self.crowd.hulls).area > STUD_MM**2
+        return not (in_hull and _on_top(self.plan, self.crowd.hidden.view(np.uint8), box).mean() > 0.5)
+
+    def trimmed(self, box: Box, found: Sequence[Box]) -> Box:
+        """A wall without free ends that only a figure's outline suggests, so that doorways stay open."""
+        spots = box.stud_spots()
+        axis = int(spots.shape[1] > spots.shape[0])
+        if spots.shape[1 - axis] >= PLATFORM_STUDS:
+            return box
+        rows = np.moveaxis(spots, axis, 0)
+        stud = _on_top(self.plan, self.evidence.stud, box).mean(1 - axis)
+        colour = _on_top(self.plan, self.plan.colour, box).mean(1 - axis)
+        kept = _on_top(self.plan, self.crowd.hidden.view(np.uint8), box).max(1 - axis) == 0
+        usual = np.median(stud)
+        kept[[0, -1]] &= stud[[0, -1]] > 0.4 * usual
+        if not kept.any():
+            return box
+        # Where it is in front of the figure, its studs and its colour carry on.
+        for inner, step in zip(np.flatnonzero(kept)[[0, -1]], (-1, 1), strict=True):
+            alike = (stud > 0.7 * usual) & (abs(colour - colour[inner]).max(1) < 0.3)
+            row = inner + step
+            while 0 <= row < len(rows) and alike[row]:
+                kept[row] = True
+                row += step
+        others = shapely.union_all([shapely.Polygon(other.corners_mm) for other in found if other is not box])
+        kept |= shapely.dwithin(others, shapely.multipoints(rows), 0.6 * STUD_MM)
+        left = rows[kept].reshape(-1, 2)
+        corners = np.clip(box.corners_mm, left.min(0) - STUD_MM / 2, left.max(0) + STUD_MM / 2)
+        return replace(box, corners_mm=corners)
 
 
-def weigh(plan: Plan, board: shapely.Geometry, crowd: Crowd) -> Evidence:
-    on_board = plan.squares_in(board)
-    lit, shaded = studs.likeness(plan, on_board)
-    sure = on_board & (studs.at_squares(lit) > 0.7)
-    light, tint = light_and_tint(cv2.blur(plan.colour, (3, 3)) - ground_colour(plan, 21, sure))
-    strange = np.clip((tint + np.maximum(light - 0.1, 0) - 0.1) / 0.15, 0, 1)
-    darker = np.clip((-light - 0.1) / 0.2, 0, 1)
-    plain = 1 - by_square(strange)
-    # A dark top can pass for shadow, unless its studs plainly catch the lamp.
-    shadow = studs.at_squares(shaded)
-    shadow = shadow * P["shade"] - P["lamp"] * np.maximum(studs.at_squares(cv2.dilate(lit, np.ones((CELL_PX, CELL_PX)))) - shadow, 0)
-    ground = np.maximum(studs.at_squares(lit), np.minimum(shadow, 1) * plain)
-    ground = by_pixel(_sharpened(ground) * on_board)
-    stud = cv2.blur(_sharpened(np.maximum(lit, shaded * P["shadetop"])), (2, 2), anchor=(0, 0))
-    bleached = cv2.erode(plan.bleached().astype(np.uint8), np.ones((3, 3))) > 0
-    stud[bleached] = np.maximum(stud[bleached], P["theta"])
-    over_board = by_pixel(on_board)
-    margin = (P["same"] - P["darker"] * darker) * (1 - strange) - P["alias"] * strange
-    top = P["col"] * strange * over_board - np.maximum(ground + margin * over_board - P["theta"], 0)
-    side = (P["scol"] * strange + P["side"]) * over_board - P["sground"] * ground
-    return Evidence(stud, ground, top, side, edges(plan, np.eye(2)), crowd)
-
-
-def find_studded(plan: Plan, board: shapely.Geometry, evidence: Evidence, tallest_mm: float) -> list[Box]:
-    """Everything studded that stands on the board, down to single plates."""
-    heights = (PLATE_MM * np.arange(1, int(tallest_mm / PLATE_MM) + 1)).round(1).tolist()
-    first = _candidates(plan, board, evidence, [], heights)
-    plan = refocused(plan, evidence.stud, apart(plan, first))
-    best = apart(plan, _candidates(plan, board, evidence, [], heights))
-    found = _completed(plan, board, evidence, best, heights)
-    if P["polish"] and len(found) > len(best):
-        # The first boxes were chosen blind to their neighbours: choose them again.
-        found = _completed(plan, board, evidence, found[len(best) :], heights)
-    return found
-
-
-def _completed(
-    plan: Plan, board: shapely.Geometry, evidence: Evidence, found: list[Box], heights: Sequence[float]
-) -> list[Box]:
-    for _ in range(8):
-        boxes = _candidates(plan, board, evidence, found, heights)
-        if not boxes:
-            break
-        found = found + apart(plan, boxes)
-        heights = sorted({box.height_mm for box in boxes})
-    return found
-
-
-def _candidates(
-    plan: Plan, board: shapely.Geometry, evidence: Evidence, found: list[Box], heights: Sequence[float]
-) -> list[Box]:
-    """Best first."""
-    first = np.floor(np.array(board.bounds[:2]) / STUD_MM + 0.5)
-    columns, rows = np.maximum(np.round(np.array(board.bounds[2:]) / STUD_MM) - first, 1).astype(int).tolist()
+def find_studded(
+    plan: Plan, board: BaseGeometry, evidence: Evidence, crowd: Crowd, tallest_mm: float
+) -> tuple[list[Box], list[Box]]:
+    """All that stands on the board, down to single plates: the boxes whose studs are plain, and the rest."""
+    first, last = np.round(np.array([board.bounds[:2], board.bounds[2:]], float) / STUD_MM)
+    columns, rows = np.maximum(last - first, 1).astype(int).tolist()
     grid = Grid(first * STUD_MM, STUD_MM, np.eye(2), (rows, columns))
-    whole, tops = silhouettes(plan, found)
-    known = whole | evidence.crowd.hidden | ~plan.seen
-    unseen = P["theta"] - P["hid"]
-    stud = np.where(evidence.crowd.hidden | tops, unseen, evidence.stud)
-    high_stud = np.where(tops, unseen, np.maximum(stud, evidence.stud))
-    top = cv2.blur(evidence.top * ~known - tops * np.float32(0.5), (7, 7)) - P["theta"]
-    outlines = [edge.copy() for edge in evidence.edges]
-    for outline in outlines:
-        outline[whole] = np.minimum(outline[whole], 0) * P["wedge"]
-        outline[evidence.crowd.hidden] = 0
-    clues = Clues(
-        top + stud,
-        top + high_stud,
-        cv2.blur(evidence.side * ~known, (3, 3)),
-        outlines,
-        grid.footing(board, evidence.crowd.feet_mm),
-        found,
-    )
-    boxes = candidates(plan, grid, clues, heights, P["least"])
-    return sorted((box for box in boxes if _mean(plan, stud, box) > P["proof"] and _mean(plan, clues.top, box) > P["own"]), key=_merit, reverse=True)
+    search = Search(plan, grid, evidence, crowd, grid.within(board), grid.within(crowd.feet))
+    heights = [round(plates * PLATE_MM, 1) for plates in range(1, int(tallest_mm / PLATE_MM) + 1)]
+
+    # Whole bricks are enough to place the lens.
+    trial = apart(plan, search.ranked([], heights[:1] + heights[2::3]))
+    plan = refocused(plan, evidence.stud, trial)
+    search = replace(search, plan=plan)
+    boxes = search.ranked([], heights)
+    best = apart(plan, boxes)
+    heights = sorted({box.height_mm for box in boxes})
+    found = search.completed(best, heights)
+    if len(found) > len(best):
+        # The first boxes were chosen blind to their neighbours: choose them again.
+        found = search.completed(found[len(best) :], heights)
+
+    plain: list[Box] = []
+    faint: list[Box] = []
+    for box in found:
+        shows = _on_top(plan, evidence.stud, box).mean() + min(_on_top(plan, evidence.top, box).mean(), 0)
+        (plain if shows > CLUTTER + 0.05 else faint).append(search.trimmed(box, found))
+    return plain, faint
 
 
-def is_plain(plan: Plan, evidence: Evidence, box: Box) -> bool:
-    """Whether the box's studs leave no doubt. Those that faintly show may be a smooth wall's edges."""
-    return _mean(plan, evidence.stud, box) + min(_mean(plan, evidence.top, box), 0) > P["theta"] + 0.05
-
-
-def _mean(plan: Plan, values: Map, box: Box) -> float:
-    """Over the studs of the box's top."""
-    pixels = plan.pixels(stud_spots(box), box.height_mm).astype(np.float32)
-    return float(cv2.remap(values, *cv2.split(pixels[None]), cv2.INTER_LINEAR).mean())
+def _on_top(plan: Plan, values: Map, box: Box) -> Map:
+    """A map's values at the studs of a box's top."""
+    xs, ys = cv2.split(plan.pixels(box.stud_spots(), box.height_mm).astype(np.float32))
+    return cv2.remap(values, xs, ys, cv2.INTER_LINEAR)
 
 
 def _merit(box: Box) -> float:
-    """Where the picture cannot tell heights apart, low walls and whole bricks are likelier."""
+    """Where the picture cannot tell heights apart, single plates, whole bricks and low walls are likelier."""
     plates = round(box.height_mm / PLATE_MM)
-    return box.gain * (1 + P["flat"] if plates == 1 else 1 if plates % 3 == 0 else 1 - P["plate"]) - P["tall"] * plates / 3
-
-
-def _sharpened(likeness: Map) -> Map:
-    sharp: Map = likeness * (P["lin"] + (1 - P["lin"]) * likeness)
-    return sharp
+    prior = 1.03 if plates == 1 else 0.92 if plates % 3 else 1.0
+    return box.gain * prior - plates / 30

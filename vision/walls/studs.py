@@ -9,8 +9,6 @@ from vision.walls.plan import CELL_PX, Map, Plan
 
 BLOCK = 8  # studs that share one template
 RADIUS_PX = 4.4  # of the part of a stud's square that its neighbours' colours do not bleed into
-STRIPES = 0.5
-SMOOTH = 0.6
 NOISE = 0.004  # of the log brightness: anything flatter resembles nothing
 
 _offsets = np.arange(CELL_PX) - (CELL_PX - 1) / 2
@@ -19,13 +17,15 @@ _WINDOW /= _WINDOW.sum()
 _RING = -np.exp(-((np.hypot(*np.meshgrid(_offsets, _offsets)) - 3.3) ** 2) / 2).astype(np.float32)
 _RING -= (_RING * _WINDOW).sum()
 _ANCHOR = (CELL_PX // 2, CELL_PX // 2)
-SHIFT_PX = 0.5  # an even window is centred between pixels: a stud at p peaks at p + SHIFT_PX
 
 
 def likeness(plan: Plan, board: Map) -> tuple[Map, Map]:
-    """Correlation with the local stud, from -1 to 1. `board` marks the squares that may be baseplate."""
+    """Correlation with the local stud in light and in shadow, where 1 is usual for the baseplate.
+
+    `board` marks the squares that may be baseplate.
+    """
     light = cv2.transform(plan.colour, np.array([[0.15, 0.55, 0.3]], np.float32))
-    light = cv2.GaussianBlur(light - float(light.mean()), (0, 0), SMOOTH)
+    light = cv2.GaussianBlur(light - float(light.mean()), (0, 0), 0.6)
     mean = cv2.filter2D(light, -1, _WINDOW, anchor=_ANCHOR)
     variance = cv2.filter2D(light * light, -1, _WINDOW, anchor=_ANCHOR) - mean * mean
     spread = np.sqrt(np.maximum(variance, 0) + NOISE**2)
@@ -48,6 +48,11 @@ def _matched(light: Map, templates: Map) -> Map:
         matched = cv2.filter2D(block, -1, templates[row, column] * _WINDOW, anchor=_ANCHOR)
         product[y : y + side, x : x + side] = matched[pad:-pad, pad:-pad]
     return product
+
+
+def centred(studs: Map) -> Map:
+    """The window has an even size, so a stud's peak is half a pixel past its centre. This moves it back."""
+    return cv2.blur(studs, (2, 2), anchor=(0, 0))
 
 
 def at_squares(studs: Map) -> Map:
@@ -74,7 +79,7 @@ def _templates(squares: Map, prior: Map, reaches: tuple[float, ...]) -> Map:
     # Bricks' edges and courses run along the grid: play down what a stud has in common with them.
     for axis in (0, 1):
         stripes = (templates * _WINDOW).sum(axis + 2, keepdims=True) / _WINDOW.sum(axis, keepdims=True)
-        templates = templates - STRIPES * stripes
+        templates = templates - stripes / 2
     return _normalised(templates.reshape(blocks.shape), 1e-12).reshape(templates.shape)
 
 

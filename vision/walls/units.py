@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
 
 from calibration.camera import BRICK_MM, PLATE_MM, Floats
 from vision.things import Piece, Sighting
 from vision.walls.plan import Map, Plan, corners_of, paint
 
 FIGURE_MM = 9.0  # half the width of a figure's body
+FEET_MM = 9.0
 BADGE_MM = 9.0
 GUN_MM = (0.0, -4.0, 56.0, 4.0)
 FIGURE_HEIGHT_MM = 42.0
@@ -20,21 +23,30 @@ FIGURE_HEIGHT_MM = 42.0
 @dataclass(frozen=True, eq=False)
 class Crowd:
     hidden: Map  # the pixels of a plan that units cover
-    feet_mm: Floats  # (n, 2), of the units that seem to stand on the ground
+    badges: Map  # those that nothing can be in front of, or the unit would not have been seen
+    feet: BaseGeometry  # of the units that seem to stand on the ground
+    hulls: BaseGeometry
 
 
 def crowd_on(plan: Plan, pieces: Sequence[Piece], units: Sequence[Sighting]) -> Crowd:
-    hidden = plan.blank()
+    hidden, badges = plan.blank(), plan.blank()
+    hulls = []
     by_name = {piece.name: piece for piece in pieces}
     for unit in units:
         if unit.seen and unit.name in by_name:
-            for corners, bottom, top in _prisms(by_name[unit.name], unit):
+            piece = by_name[unit.name]
+            badge, body, *_ = prisms = list(_prisms(piece, unit))
+            for corners, bottom, top in prisms:
                 paint(hidden, plan.outline(corners, unit.z_mm + bottom, unit.z_mm + top))
+            paint(badges, plan.pixels(badge[0], unit.z_mm + piece.badge.height_mm))
+            if piece.hull_mm:
+                hulls.append(shapely.Polygon(body[0]))
     feet = [(unit.x_mm, unit.y_mm) for unit in units if unit.seen and unit.z_mm < PLATE_MM]
-    return Crowd(hidden > 0, np.reshape(feet, (-1, 2)))
+    return Crowd(hidden > 0, badges > 0, shapely.MultiPoint(feet).buffer(FEET_MM), shapely.union_all(hulls))
 
 
 def _prisms(piece: Piece, unit: Sighting) -> Iterator[tuple[Floats, float, float]]:
+    """The corners, bottom and top of the badge with its pole, then of the body, then of the rest."""
     feet = np.array([unit.x_mm, unit.y_mm])
     turn = axes(unit.heading_deg)
     square = corners_of((-1, -1, 1, 1))

@@ -1,0 +1,68 @@
+"""What each pixel of a plan of baseplates speaks for: the ground, a studded top or a side.
+
+Gains are for a stud's area, and a perfect stud is worth 1. The weights were tuned on rendered tables.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from shapely.geometry.base import BaseGeometry
+
+from vision.walls import studs
+from vision.walls.colours import edges, ground_colour, light_and_tint
+from vision.walls.plan import CELL_PX, Map, Plan, by_pixel, by_square
+
+CLUTTER = 0.4  # a top must look more like studs than this, which any jumble manages
+GROUND_STUDS = 21  # the ground's colour is judged over a square this wide
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    stud: Map  # from 0 to about 1: that a stud is centred here
+    ground: Map  # from 0 to about 1: that the baseplate's own studs show
+    top: Map  # the gain for calling it a top, apart from its stud
+    side: Map
+    edges: Sequence[Map]
+
+
+def weigh(plan: Plan, board: BaseGeometry) -> Evidence:
+    on_board = plan.squares_in(board)
+    lit, shaded = studs.likeness(plan, on_board)
+    usual = ground_colour(plan, GROUND_STUDS, on_board & (studs.at_squares(lit) > 0.7))
+    light, tint = light_and_tint(cv2.blur(plan.colour, (3, 3)) - usual)
+    strange = np.clip((tint + np.maximum(light - 0.1, 0) - 0.1) / 0.15, 0, 1)  # no shadow explains it
+    darker = np.clip((-light - 0.1) / 0.2, 0, 1)
+    ground = by_pixel(_ground(lit, shaded, strange) * on_board)
+    over_board = by_pixel(on_board)
+
+    # At some heights a top's studs line up with the ground's. Its colour then decides which it is.
+    handicap = ((0.15 - 0.1 * darker) * (1 - strange) - 0.1 * strange) * over_board
+    top = 0.1 * strange * over_board - np.maximum(ground + handicap - CLUTTER, 0)
+    side = (0.25 + 0.4 * strange) * over_board - ground
+    return Evidence(_studs(plan, lit, shaded), ground, top, side, edges(plan, np.eye(2)))
+
+
+def _ground(lit: Map, shaded: Map, strange: Map) -> Map:
+    """For each square."""
+    shadow = studs.at_squares(shaded)
+    # A dark top can pass for shadow, unless studs there plainly catch the lamp.
+    lamp = studs.at_squares(cv2.dilate(lit, np.ones((CELL_PX, CELL_PX), np.uint8)))
+    shadow = np.minimum(1.3 * shadow - np.maximum(lamp - shadow, 0), 1) * (1 - by_square(strange))
+    return _sharpened(np.maximum(studs.at_squares(lit), shadow))
+
+
+def _studs(plan: Plan, lit: Map, shaded: Map) -> Map:
+    stud = studs.centred(_sharpened(np.maximum(lit, 0.8 * shaded)))
+    bleached = cv2.erode(plan.bleached().astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    stud[bleached] = np.maximum(stud[bleached], CLUTTER)
+    return stud
+
+
+def _sharpened(likeness: Map) -> Map:
+    """Favours a close match over a near miss."""
+    sharp: Map = likeness * (1 + likeness) / 2
+    return sharp
