@@ -152,6 +152,6 @@ def _fit(start: Lattice, studs: Floats, pixels: Floats, pitch_px: float) -> Latt
         return (replace(start, terms=terms).unchecked(studs) - pixels) / (0.06 * pitch_px)
 
     def doubts(terms: Floats) -> Floats:
-        return np.append((terms - start.terms)[:6], terms[6:]) / sizes
+        return np.append((terms - start.terms)[:6] / sizes[:6], terms[6:] / sizes[6:])
 
     return replace(start, terms=solve(misses, doubts, start.terms, sizes, rounds=5))
