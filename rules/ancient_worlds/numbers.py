@@ -81,7 +81,7 @@ ABOUT = About(
     grid_squares=GRID_SQUARES,
     terrains=(
         Terrain(id="open", label="Open country", colour="#7fb069", icon="🌱"),
-        Terrain(id="road", label="Road", colour="#e0c48c", icon="👣"),
+        Terrain(id="road", label="Road", colour="#ffd98a"),
     ),
     card=(
         CardSection(

@@ -55,7 +55,7 @@ CHART = Ask(
     default={attacker: dict.fromkeys(KINDS, CHART_DAMAGE) for attacker in KINDS},
     minimum=0,
     maximum=100,
-    help="Each row attacks each column. The author's chart is lost, but for 2 between infantry: the rest are ours.",
+    help="Rows attack columns. The author's chart is lost: only the 2 between infantry is original.",
     missing_from_source=True,
 )
 
