@@ -57,12 +57,13 @@ def _draw_unit(canvas: _Canvas, unit: Sighting, piece: Piece | None) -> None:
         outline = [(point.real, point.imag) for point in circle]
     canvas.ring(outline, unit.z_mm, colour)
     reach_mm = (piece.hull_mm[0] / 2 if piece and piece.hull_mm else BASE_MM) + 12
-    canvas.arrow(centre, centre + reach_mm * forward, unit.z_mm, colour)
+    tip = centre + reach_mm * forward
+    canvas.arrow(centre, tip, unit.z_mm, colour)
     if piece and piece.turret and unit.turret_heading_deg is not None:
         pivot = centre + complex(*piece.turret.offset_mm) * forward
         muzzle = pivot + cmath.rect(reach_mm, math.radians(unit.turret_heading_deg))
         canvas.arrow(pivot, muzzle, unit.z_mm + piece.turret.height_mm, TURRET)
-    pixels = canvas.camera.pixel_from_table([(*spot, unit.z_mm) for spot in outline])
+    pixels = canvas.camera.pixel_from_table([(*spot, unit.z_mm) for spot in [*outline, (tip.real, tip.imag)]])
     canvas.label(unit.name, (pixels[:, 0].mean(), pixels[:, 1].max()), colour)
 
 

@@ -104,12 +104,12 @@ def test_a_blank_picture_holds_nothing(level):
 @pytest.mark.parametrize("name", ["meadow", "kitchen", "game-city"])
 def test_with_no_roster_the_badges_are_listed(name):
     table = rendered(name)
-    codes = [mount.code for piece in table.pieces() for mount in (piece.badge, piece.turret) if mount]
+    present = [piece for piece in table.pieces() if piece.name in truth_of(table)]
+    codes = [mount.code for piece in present for mount in (piece.badge, piece.turret) if mount]
     reading = read(table, reader=BadgeReader())
     enrolled = [one for one in reading.strangers if any(distance(one.code, code) == 0 for code in codes)]
     assert reading.units == ()
-    hidden = sum(not unit["readable"] for unit in truth_of(table).values())
-    assert len(enrolled) >= len(codes) - hidden - 1
+    assert len(enrolled) == len(codes)
     assert len(reading.strangers) - len(enrolled) == 1  # each table has one spare badge
 
 

@@ -148,8 +148,8 @@ def test_a_casualty_beside_the_board_is_not_on_it():
     assert reading.units == ()
 
 
-def test_a_hat_that_fell_off_is_no_unit():
-    reading = Painting().badge(Mount("RYBW", 6.4), 203, 131, 25).read(ANNA)
+def test_a_spare_copy_stuck_on_the_board_is_no_unit():
+    reading = Painting().badge(Mount("RYBW", 6.4), 200, 128, 90).read(ANNA)
     assert reading.units == ()
     assert "lie on the table" in reading.doubts[0].why
 
@@ -158,6 +158,11 @@ def test_three_tiles_on_a_green_board_are_no_badge():
     painting = Painting(PLASTIC["G"]).badge(Mount("RYR ", 3.2), 200, 120, 0)
     assert painting.read(Piece("Anna", Mount("RYRG", 44.8))).units == ()
     assert painting.read().strangers == ()
+
+
+def test_a_base_with_one_tile_the_colour_of_the_board_is_found():
+    piece = Piece("Anna", Mount("RYBG", 6.4, (-20, 0)))
+    assert_at(Painting(PLASTIC["G"]).badge(piece.badge, 204, 120, 0).read(piece).units[0], 204, 120, 0)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -120,31 +120,32 @@ def looks_like_scenery(badge: Badge, z_mm: float, calibration: Calibration, leve
         if level.is_near(badge.over(camera, level.height_mm), STUD_MM / 2):
             lying_mm += [level.height_mm, level.height_mm + PLATE_MM]
     misfit = badge.size_misfit(camera, z_mm)
-    whole = badge.apartness > APARTNESS
-    for low_mm in lying_mm:
-        off_studs_mm = _off_studs_mm(badge, camera, low_mm) if calibration.studded else math.inf
-        if badge.inlaid and off_studs_mm < ON_STUDS_MM:
-            return True
-        # By how much its size must speak for lying low, before that is believed.
-        if whole:
-            benefit = min(8.0, 1 + 2.5 * off_studs_mm)
-        elif off_studs_mm < ON_STUDS_MM:
-            # Three tiles and the ground beside them make a convincing badge, most often of three colours.
-            benefit = -4.0 if len(set(badge.code)) == 4 else -12.0
-        else:
-            benefit = 8.0 if calibration.studded else 1.0
-        if badge.size_misfit(camera, low_mm) + benefit < misfit:
-            return True
-    return False
+    return any(
+        badge.size_misfit(camera, low_mm) + _benefit_of_doubt(badge, calibration, low_mm, z_mm) < misfit
+        for low_mm in lying_mm
+    )
 
 
 def could_be_decoration(badge: Badge, calibration: Calibration) -> bool:
     """For a badge of unknown height: it may lie on the board, among other tiles or with one tile missing."""
-    if badge.apartness > APARTNESS and not badge.inlaid:
-        return False
-    if calibration.studded:
-        return min(_off_studs_mm(badge, calibration.camera, z_mm) for z_mm in LYING_MM) < ON_STUDS_MM
-    return looks_like_scenery(badge, PLANE_MM, calibration, ())
+    suspect = badge.apartness <= APARTNESS or badge.inlaid
+    return suspect and looks_like_scenery(badge, PLANE_MM, calibration, ())
+
+
+def _benefit_of_doubt(badge: Badge, calibration: Calibration, low_mm: float, z_mm: float) -> float:
+    """By how much its size must speak for lying `low_mm` high, before that is believed."""
+    off_studs_mm = _off_studs_mm(badge, calibration.camera, low_mm) if calibration.studded else math.inf
+    on_studs = off_studs_mm < ON_STUDS_MM
+    if on_studs and badge.inlaid:
+        return -math.inf
+    if badge.apartness > APARTNESS:
+        return min(8.0, 1 + 2.5 * off_studs_mm)
+    # Three tiles and the ground beside them make a convincing badge, most often of three colours.
+    if not on_studs:
+        return 8.0 if calibration.studded else 1.0
+    if len(set(badge.code)) < 4:
+        return -math.inf
+    return -3.0 if z_mm - low_mm > BRICK_MM else 3.0
 
 
 def on_board(spot: complex, calibration: Calibration, slack_mm: float = OFF_BOARD_MM) -> bool:

@@ -21,7 +21,9 @@ CLEAR_SHAPE = 5.0  # good enough to learn colours from
 WORST_COST = 22.0
 WORST_STRANGER_COST = 16.0
 ROSTER_FAVOUR = 4.0  # the head start of a roster's badge over one that nobody has built
+OVERLAP_MARGIN = 1.5
 RIM_CONTRAST = 0.3
+CAMOUFLAGE_COSTS = np.array([0, 5.5, 9, 18, 30])  # by how many tiles match their surroundings
 PATCHWORK = 4
 MARGIN = 3.0  # by which the best reading must beat the next
 
@@ -45,7 +47,7 @@ def _outline_costs(shapes: Shapes) -> Floats:
     merged = shapes.apartness < APARTNESS
     worst_first = -np.sort(-gaps.reshape(-1, 8))
     by_chance = worst_first @ (0, 3, 12, 14, 14, 14, 14, 14) + 2 * merged.sum(-1)
-    by_camouflage = np.where(merged, 5.5, 12 * gaps.sum(-1)).sum(-1)
+    by_camouflage = CAMOUFLAGE_COSTS[merged.sum(-1)] + 12 * (gaps.sum(-1) * ~merged).sum(-1)
     costs: Floats = np.minimum(by_chance, by_camouflage)
     return costs
 
@@ -92,15 +94,13 @@ def name(shapes: Shapes, costs: Floats, codes: Collection[str]) -> tuple[list[Ba
         clear = expected[row, second] - expected[row, best] >= MARGIN
         worst = WORST_COST if code in codes else WORST_STRANGER_COST
         (sure if clear and cost <= worst and shape_cost <= WORST_SURE_SHAPE else unsure).append(badge)
-    return _apart(sure, sure + unsure), _apart(unsure, sure + unsure)
+    rivals = sure + unsure
+    contested = [badge for badge in sure if _lead(badge, rivals) < OVERLAP_MARGIN]
+    sure = [badge for badge in sure if badge not in contested]
+    return sure, [badge for badge in unsure + contested if _lead(badge, rivals) >= 0]
 
 
-def _apart(badges: list[Badge], rivals: list[Badge]) -> list[Badge]:
-    """Badges cannot overlap: a good one's corner, with its surroundings, can pass for another."""
-    return [
-        badge
-        for badge in badges
-        if not any(
-            abs(rival.spot - badge.spot) < 1.7 * STUD_MM and rival.cost < badge.cost for rival in rivals
-        )
-    ]
+def _lead(badge: Badge, rivals: list[Badge]) -> float:
+    """Badges cannot overlap, yet one's corner and its surroundings can pass for another: who is ahead?"""
+    near = [rival for rival in rivals if rival is not badge and abs(rival.spot - badge.spot) < 1.7 * STUD_MM]
+    return min((rival.cost for rival in near), default=math.inf) - badge.cost

@@ -18,6 +18,7 @@ PLANE_MM = 45.0  # badges are measured as if they were this high, as hats are
 CELL_MM = 8 / 6
 MARGIN_MM = 48.0  # a badge on a tower at the board's edge appears this far outside it
 COARSE = 8  # the camera model is worked out every so many cells, and interpolated between
+LEAST_STUD_PX = 3.5  # below this a tile has no pixel of its own
 LEAST_RESPONSE = 32
 MM2_PER_CANDIDATE = 1800.0
 TILE_CENTRES = [(3, 3), (2, 4), (0, 4), (-2, 4)]  # of one tile, in cells, as the badge turns
@@ -69,7 +70,7 @@ def crop_around(image: Image, region_px: Region, scale_px_per_mm: float) -> Crop
 def find_corners(crop: Crop, calibration: Calibration, region_px: Region) -> tuple[Floats, Floats]:
     """(n, 2) spots on the badge plane that look like a badge's centre, and (n,) angles of their seams."""
     low, high = _bounds(calibration, region_px)
-    if (high <= low).any() or not crop.image.size:
+    if (high <= low).any() or not crop.image.size or calibration.stud_px < LEAST_STUD_PX:
         return np.empty((0, 2)), np.empty(0)
     small = crop.shrunk(round(px_per_mm(calibration) * CELL_MM / crop.factor / 1.3))
     plan = _from_above(small, calibration.camera, low, high)
@@ -90,6 +91,8 @@ def _bounds(calibration: Calibration, region_px: Region) -> tuple[Floats, Floats
     across, down = np.linspace(region_px[0], region_px[2], 3), np.linspace(region_px[1], region_px[3], 3)
     spots = calibration.camera.table_from_pixel(np.dstack(np.meshgrid(across, down)).reshape(-1, 2), PLANE_MM)
     outline = np.array(calibration.outline_mm)
+    if max(region_px[:2]) <= 0 and min(np.subtract(region_px[2:], calibration.camera.size_px)) >= 0:
+        spots = np.concatenate([outline - MARGIN_MM, outline + MARGIN_MM])  # a wide lens's corners may be sky
     pad = (REACH + 2) * CELL_MM
     low = np.fmax(spots.min(0) - pad, outline.min(0) - MARGIN_MM)
     high = np.fmin(spots.max(0) + pad, outline.max(0) + MARGIN_MM)

@@ -193,7 +193,8 @@ def _rim_contrast(rims: Image, colours: Floats, overhang_mm: Floats) -> Floats:
 
 def _size(rims: Image, overhang_mm: Floats) -> tuple[Floats, Floats]:
     """The apparent size and its error, from the outer sides that face away from the lens."""
-    change = np.linalg.norm(np.diff(rims**2, axis=-2), axis=-1)
+    # Lenses blur light (power 2) and scalers blur pixel values (power 1): between them, edges stay put.
+    change = np.linalg.norm(np.diff(rims**1.4, axis=-2), axis=-1)
     middles_mm = OUTWARD_MM[1:] - 0.25
     change *= np.exp(-(((middles_mm - STUD_MM) / 2.2) ** 4))
     sharp = (change / (change.max(-1, keepdims=True) + 1e-6)) ** 6 + 1e-9
