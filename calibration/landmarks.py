@@ -16,6 +16,7 @@ PITCH_PX = 5.0  # pictures are shrunk to this, and blurred until the studs, whic
 TALLEST_MM = 70.0
 RIM_MM = 10.0  # the board's edge is a landmark too; what lies further out may not have moved with it
 LEAST = 12
+BLANK = 2  # a saved picture is blacked out round the board, which must not look like scenery
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,9 @@ def find_landmarks(calibration: Calibration, before: Image, now: Image) -> Landm
     if not calibration.studded or max(before.shape) * scale < 640:
         scale = min(1.0, 800 / max(before.shape))
     blur_px = 0.3 * calibration.stud_px * scale if calibration.studded else 0.5
-    (were, old), (are, new) = (_features(image, scale, blur_px) for image in (before, now))
+    contrast, edginess = (0.02, 10) if calibration.studded else (0.006, 25)  # on wood, faint grain counts
+    sift = cv2.SIFT.create(2000, 3, contrast, edginess, 1.6, True)
+    (were, old), (are, new) = (_features(image, scale, blur_px, sift) for image in (before, now))
     low = calibration.camera.table_from_pixel(were)
     on_board = shapely.contains_xy(shapely.Polygon(calibration.outline_mm).buffer(RIM_MM), *low.T)
     if on_board.sum() < LEAST or len(are) < LEAST:
@@ -58,11 +61,16 @@ def find_landmarks(calibration: Calibration, before: Image, now: Image) -> Landm
     return Landmarks(low[chosen], high, are[list(clear)])
 
 
-def _features(image: Image, scale: float, blur_px: float) -> tuple[Floats, Image]:
+def _features(image: Image, scale: float, blur_px: float, sift: cv2.SIFT) -> tuple[Floats, Image]:
     small = cells.shrunk(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), scale)
-    light = np.log(cv2.GaussianBlur(small.astype(np.float32), (0, 0), blur_px) + 8)
-    even = np.clip(128 + 110 * (light - cv2.blur(light, (61, 61))), 0, 255).astype(np.uint8)
-    sift = cv2.SIFT.create(2000, 3, 0.02, 10, 1.6, True)
+    shown = cv2.erode((small > BLANK).astype(np.float32), np.ones((3, 3), np.uint8))
+
+    def mean_of(values: Image, sigma_px: float) -> Image:
+        total, weight = (cv2.GaussianBlur(part, (0, 0), sigma_px) for part in (values * shown, shown))
+        return np.asarray(total / (weight + 1e-6))
+
+    light = np.log(mean_of(small, blur_px) + 8)
+    even = np.clip(128 + 110 * (light - mean_of(light, 12)) * shown, 0, 255).astype(np.uint8)
     points, descriptions = sift.detectAndCompute(even, None)
     spots = np.array([point.pt for point in points]).reshape(-1, 2)
     return (spots + 0.5) * image.shape[1::-1] / small.shape[::-1] - 0.5, descriptions
@@ -85,4 +93,4 @@ def camera_from(landmarks: Landmarks, lens: Camera) -> Camera | None:
     if not found or camera.position_mm[2] < 2 * TALLEST_MM:
         return None
     camera = fit.fit_pose(camera, lambda trial: landmarks.misses_mm(trial) / 0.4)
-    return camera if landmarks.support(camera) >= max(LEAST * 0.7, 0.15 * len(rays)) else None
+    return camera if landmarks.support(camera) >= max(LEAST * 0.7, 0.07 * len(rays)) else None

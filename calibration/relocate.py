@@ -11,9 +11,12 @@ from calibration import cells, fit, stud_look
 from calibration.camera import STUD_MM, Camera, Floats, Image
 from calibration.landmarks import Landmarks, camera_from, find_landmarks
 from calibration.result import Calibration
+from calibration.straighten import straighten
 
 BLOCK = 5  # studs
 LOCKED_MM = 0.8
+FAR_MM = 30.0  # a camera that moves less sees tall and flat things move alike
+GRAIN_MM = 2.0  # a pixel of the pictures in which a bare table's surface is compared
 
 
 def relocate(calibration: Calibration, before: Image, now: Image) -> Calibration | None:
@@ -24,10 +27,16 @@ def relocate(calibration: Calibration, before: Image, now: Image) -> Calibration
     if now.shape != before.shape:
         return None
     landmarks = find_landmarks(calibration, before, now)
-    camera = landmarks and camera_from(landmarks, calibration.camera)
-    if landmarks and camera and calibration.studded:
+    camera = camera_from(landmarks, calibration.camera) if landmarks else None
+    if landmarks is None or camera is None:
+        return None
+    if calibration.studded:
         camera = _locked_on_studs(calibration, before, now, camera)
         camera = camera and _on_the_right_stud(camera, landmarks)
+    elif np.linalg.norm(camera.position_mm - calibration.camera.position_mm) > FAR_MM:
+        grounded = _locked_on_grain(calibration, before, now, camera)
+        if grounded and landmarks.support(grounded) > 0.6 * landmarks.support(camera):
+            camera = grounded
     return with_camera(calibration, camera) if camera else None
 
 
@@ -69,6 +78,25 @@ def _locked_on_studs(calibration: Calibration, before: Image, now: Image, camera
         pixels = camera.pixel_from_table(are[clear])
         camera = _posed(camera, were[clear], pixels, 0.04 * calibration.stud_px)
     return camera if np.median(fit.misses_mm(camera, were[clear], pixels)) < LOCKED_MM else None
+
+
+def _locked_on_grain(calibration: Calibration, before: Image, now: Image, camera: Camera) -> Camera | None:
+    """Most landmarks are raised. A bare table's own grain and marks say where the ground is."""
+    old, new = _grain(before, calibration), _grain(now, with_camera(calibration, camera))
+    stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 40, 1e-4)
+    try:
+        _, warp = cv2.findTransformECC(old, new, np.eye(3, dtype=np.float32), cv2.MOTION_HOMOGRAPHY, stop)
+    except cv2.error:  # a blank surface gives it nothing to converge on
+        return None
+    shares = cells.square_of(np.linspace(0, 1, 5)).reshape(-1, 2)
+    moved = (cv2.perspectiveTransform(shares[None] * old.shape[::-1] - 0.5, warp)[0] + 0.5) / old.shape[::-1]
+    were, are = (fit.on_level((at * (1, -1) + (0, 1)) * calibration.size_mm, 0) for at in (shares, moved))
+    return _posed(camera, were, camera.pixel_from_table(are), 1.0)
+
+
+def _grain(image: Image, calibration: Calibration) -> Image:
+    flat = straighten(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), calibration, 1 / GRAIN_MM)
+    return cells.relief_of(flat, 12) * (cv2.erode(flat, np.ones((5, 5), np.uint8)) > 0)
 
 
 def _posed(camera: Camera, points_mm: Floats, pixels: Floats, noise_px: float) -> Camera:

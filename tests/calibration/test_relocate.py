@@ -5,7 +5,9 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.corners import calibrate_from_corners
 from calibration.find_again import find_again
+from calibration.fit import on_level
 from calibration.relocate import relocate
 from calibration.studs import calibrate_from_studs
 from tests.calibration.worlds import World, camera_over, scenery, worst_mm
@@ -50,15 +52,32 @@ def test_the_bump_in_a_rendered_game():
 
 
 @pytest.mark.parametrize("find", [relocate, find_again])
-def test_a_bare_table_with_the_camera_turned(find):
+def test_a_bare_table_kept_without_its_surroundings(find):
     table = rendered("kitchen")
     calibration = table.true_calibration()
     camera = calibration.camera
     turn = cv2.Rodrigues(np.radians([0.0, 0, 170]))[0]
     turned = replace(camera, camera_from_table=turn @ camera.camera_from_table)
     warp = cv2.getRotationMatrix2D(camera.centre_px, -170, 1)
-    found = find(calibration, table.image, cv2.warpAffine(table.image, warp, camera.size_px))
+    corners = np.array(table.told["corners_px"])
+    kept = table.image * cv2.fillPoly(np.zeros_like(table.image), [corners], (1, 1, 1))
+    found = find(calibration, kept, cv2.warpAffine(table.image, warp, camera.size_px))
     assert worst_mm(found.camera, turned, calibration.size_mm, z_mm=55) < 1
+
+
+def test_a_bare_table_seen_from_elsewhere_is_placed_by_its_ground():
+    mat = cv2.resize(np.random.default_rng(4).normal(140, 12, (75, 100)), (800, 600)).astype(np.uint8)
+    mat = cv2.cvtColor(mat, cv2.COLOR_GRAY2BGR)
+    moved = camera_over((200, 120), 600, tilt_deg=12, roll_deg=20)
+    corners = on_level(np.array([(0.0, 256), (384, 256), (384, 0), (0, 0)]), 0)
+    were, are = (camera.pixel_from_table(corners).astype(np.float32) for camera in (ABOVE, moved))
+    mat_now = cv2.warpPerspective(mat, cv2.getPerspectiveTransform(were, are), (800, 600))
+    bare = World(plates=(), boxes=tuple((box, colour, 48.0) for box, colour, _ in FIELD.boxes))
+    calibration = calibrate_from_corners((800, 600), were.tolist(), SIZE, ABOVE.position_mm[2])
+    before = bare.picture(ABOVE, table=mat)
+    found = relocate(calibration, before, bare.picture(moved, seed=1, table=mat_now))
+    assert worst_mm(found.camera, moved, SIZE) < 1
+    assert relocate(calibration, before, World(plates=(), boxes=scenery(5)).picture(ABOVE)) is None
 
 
 STRANGE = {
