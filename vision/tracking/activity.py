@@ -21,7 +21,7 @@ REST_S = 0.12
 STEADIEST_HAND_S = 4.0  # a piece that keeps still for longer is beside the hand or in its shadow, not in it
 GRIP_MM = 20.0
 MARGIN_MM = 8.0
-PIECE_MARGIN_MM = 10.0
+PIECE_MARGIN_MM, PIECE_MEMORY_S = 10.0, 2.0
 LEAST_ON_BOARD_MM2 = 500.0
 
 
@@ -45,6 +45,11 @@ class Activity:
         return area_mm2(self.hands & self.grid.board) > LEAST_ON_BOARD_MM2
 
     @property
+    def is_idle(self) -> bool:
+        """Nothing is busy, and nothing has moved since that was found."""
+        return not cv2.hasNonZero(self._busy) and not cv2.hasNonZero(self.stirring(REST_S))
+
+    @property
     def hand_outlines_px(self) -> list[Floats]:
         hands = grow(self.hands, MARGIN_MM)
         contours, _ = cv2.findContours(hands, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
@@ -59,16 +64,16 @@ class Activity:
         self.thumbnail, self._t_s = thumbnail, t_s
 
     def find_hands(self, outlines_px: Iterable[Floats]) -> None:
-        pieces = grow(self.grid.paint(outlines_px), PIECE_MARGIN_MM)
-        self._piece_ago_s[pieces > 0] = 0
+        self._piece_ago_s[self.grid.paint(outlines_px) > 0] = 0
+        pieces = self.near_pieces(PIECE_MEMORY_S, PIECE_MARGIN_MM)
         self.hands, self.restless = np.zeros_like(self.hands), self.stirring(REST_S)
-        for hand, kept_still_s in self._finder.find(self.thumbnail, self.still_s, pieces):
+        for hand, kept_still_s in self._finder.find(self.thumbnail, self.still_s, pieces, self._t_s):
             self.hands |= hand
             if kept_still_s < REST_S:
                 self.restless |= hand
         holding = self.hands & grow(self.stirring(STEADIEST_HAND_S), GRIP_MM)
         self._busy = grow(self.stirring(REST_S) | holding, MARGIN_MM)
-        self._finder.learn(self.thumbnail, 1 - (self._busy | grow(self.hands, MARGIN_MM)))
+        self._finder.learn(self.thumbnail, 1 - (self._busy | grow(self.hands, MARGIN_MM)), self._t_s)
 
     def stirring(self, within_s: float) -> Map:
         mask: Map = (self.still_s < within_s).view(np.uint8)
@@ -80,8 +85,7 @@ class Activity:
 
     def is_calm(self, outline_px: Floats) -> bool:
         """Whether nothing has just moved in or beside an outline, and no hand is there."""
-        inside = self.grid.paint([outline_px])
-        return not cv2.hasNonZero(inside & self._busy)
+        return not (cv2.hasNonZero(self._busy) and cv2.hasNonZero(self.grid.paint([outline_px]) & self._busy))
 
 
 class Changes:

@@ -15,7 +15,7 @@ from vision.tracking.activity import Activity, Changes
 from vision.tracking.outline import SQUARE
 from vision.tracking.portrait import Shot
 from vision.tracking.spot import shows_studs
-from vision.tracking.thumbnail import LEAST_DIFFERENCE, LOG, Box, Grid, Map, Thumbnail, grow
+from vision.tracking.thumbnail import LEAST_DIFFERENCE, LOG, Box, Grid, Map, Thumbnail, area_mm2, grow
 from vision.walls import changed, find_walls, patched
 from vision.walls.plan import Bounds
 from vision.walls.shapes import footprint
@@ -23,7 +23,7 @@ from vision.walls.shapes import footprint
 SETTLE_S = 1.2
 CHECK_EVERY_S = 0.3
 MARGIN_MM = 16.0
-PIECE_MEMORY_S = 5.0
+PIECE_MEMORY_S, SHADOW_MM = 5.0, 24.0
 LEAST_CHANGE_MM2 = 120.0
 TALL_WALL_MM = 100.0
 CONTEXT_MM = 50.0
@@ -46,14 +46,15 @@ class Building:
             return None
         self._checked_s, grid, known = t_s, activity.grid, self.walls
         unsettled = grow(activity.stirring(SETTLE_S) | activity.hands, MARGIN_MM)
-        explained = activity.near_pieces(PIECE_MEMORY_S, MARGIN_MM)
+        explained = activity.near_pieces(PIECE_MEMORY_S, SHADOW_MM)
         change = self._changes.take(activity, unsettled)
         for box in grid.boxes(
             change & (1 - explained) & grow(grid.board, MARGIN_MM), MARGIN_MM, LEAST_CHANGE_MM2
         ):
             self._examine(shot, box, self._good_taps(activity), pieces, units)
         self._before_is_old |= bool(change.any())
-        if self._before_is_old and not (unsettled & grid.board).any():
+        astir_mm2 = area_mm2((activity.stirring(SETTLE_S) | activity.hands) & grid.board)
+        if self._before_is_old and astir_mm2 < LEAST_CHANGE_MM2:
             self.before, self._before_is_old = shot.image.copy(), False
         return None if self.walls is known else self.walls
 
@@ -94,7 +95,7 @@ def _only_covered(shot: Shot, known: Sequence[Wall], fresh: Sequence[Wall], regi
     square = (low + high) / 2 + SQUARE * side_mm / 2
     picture = cv2.LUT(shot.patch(np.pad(square, ((0, 0), (0, 1))), side_mm), LOG)
     x_mm, y_mm = np.meshgrid(*(start + 0.5 + np.arange(side_mm) for start in square.min(axis=0)))
-    spot = shapely.contains_xy(missing, x_mm, y_mm)
+    spot = np.asarray(shapely.contains_xy(missing, x_mm, y_mm))
     return not shows_studs(picture, ~spot, picture, spot)
 
 

@@ -19,10 +19,11 @@ from vision.tracking.thumbnail import (
 )
 
 LEAST_HAND_MM2 = 3000.0
-FINGER_MM = 9.0
+FINGER_MM = 16.0
 OTHER_HUE = 0.07  # between one colour channel's logarithm and the mean of the three
 DARKER_THAN_SHADOW = -0.6
 BRIGHTER = 0.2
+ARRIVING_S = 0.6
 LIFELESS_S = 5.0  # what lies quite still for this long is a book or a phone
 LESS_MEAN = np.eye(3, dtype=np.float32) - 1 / 3
 
@@ -36,11 +37,14 @@ class Hands:
         self._behind = earlier.colour if earlier else None
         self._rim = grow(1 - grid.board, 4.0)
         self._rim[[0, -1]] = self._rim[:, [0, -1]] = 1
+        self._covered_at_s: Map = np.full(grid.shape, np.nan)  # since when, without a break
         self._nothing = np.zeros(grid.shape, np.uint8)
 
-    def find(self, thumbnail: Thumbnail, still_s: Map, pieces: Map) -> list[tuple[Map, float]]:
+    def find(self, thumbnail: Thumbnail, still_s: Map, pieces: Map, t_s: float) -> list[tuple[Map, float]]:
         """Each hand's mask, and how long it has kept still. `pieces` masks what a moved vehicle explains."""
         covered = self._covered(thumbnail)
+        near = grow(covered, FINGER_MM / 2) > 0
+        self._covered_at_s = np.where(near, np.fmin(self._covered_at_s, t_s), np.nan)
         if not _is_large(covered):
             return []
         hands = []
@@ -58,7 +62,9 @@ class Hands:
                 self._behind = self._clear.copy()
         return hands
 
-    def learn(self, thumbnail: Thumbnail, calm: Map) -> None:
+    def learn(self, thumbnail: Thumbnail, calm: Map, t_s: float) -> None:
+        """Takes calm parts for the table, except what may yet grow into a hand."""
+        calm = calm & ~(t_s - self._covered_at_s < ARRIVING_S)
         cv2.copyTo(thumbnail.colour, calm, self._clear)
         fine = cv2.resize(calm, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(thumbnail.texture, fine, self._clear_texture)
@@ -72,8 +78,7 @@ class Hands:
         covered = (plainly & ~shows) | (slightly & smoothed)
         if self._behind is not None:
             covered &= _unlike(thumbnail.colour, _exposed_like(self._behind, thumbnail.colour))[0]
-        finger = np.ones(window(FINGER_MM), np.uint8)
-        return cv2.morphologyEx(covered.view(np.uint8), cv2.MORPH_OPEN, finger)
+        return cv2.medianBlur(covered.view(np.uint8), window(FINGER_MM)[0])
 
 
 def _is_large(mask: Map) -> bool:

@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import cv2
+
 from calibration.camera import Floats
 from vision.badges import BadgeReader
 from vision.things import Piece, Scan, Sighting, Stranger, Wall
@@ -64,9 +66,15 @@ class Roll:
             claim.outline_px for claim in self._claims.values()
         ]
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether there is work to do even if nothing stirs."""
+        missing = any(track.missing_since_s is not None for track in self._tracks.values())
+        return missing or bool(self._claims or self._second_looks) or self._sweep_after_s == 0
+
     def enter(self, shot: Shot, activity: Activity, scan: Scan, t_s: float) -> None:
         self.strangers, self.mirrored, self._walls = scan.strangers, scan.mirrored, scan.walls
-        self._changes = Changes(activity.thumbnail, BADGE_DIFFERENCE)
+        self._changes, self._previous = Changes(activity.thumbnail, BADGE_DIFFERENCE), shot.image
         for unit in scan.units:
             if unit.name in self._pieces:
                 self._tracks[unit.name] = Track(shot, self._pieces[unit.name], unit)
@@ -93,11 +101,11 @@ class Roll:
             track.busy_since_s = t_s
         self._claims.clear()
         self._second_looks.clear()
-        self._changes = Changes(activity.thumbnail, BADGE_DIFFERENCE)
+        self._changes, self._previous = Changes(activity.thumbnail, BADGE_DIFFERENCE), shot.image
         self._sweep_after_s, self._strangers_stale = 0.0, True
 
     def call(self, shot: Shot, activity: Activity, t_s: float) -> None:
-        grid = activity.grid
+        grid, previous, self._previous = activity.grid, self._previous, shot.image
         wanted = self._changed_places(activity, t_s)
         due = [claim for claim in self._claims.values() if activity.is_calm(claim.outline_px)]
         doubted = [track for track in self._tracks.values() if self._check(track, shot, activity, t_s)]
@@ -105,11 +113,14 @@ class Roll:
         for claim in due:
             claim.tries -= 1
         boxes = grid.boxes(wanted, LOOK_MARGIN_MM, LEAST_CHANGE_MM2)
-        for box in boxes:
-            self._look(shot, activity, box)
         patience = 2 if activity.hand_on_board else 1
-        if not boxes and t_s - self._swept_s >= patience * self._sweep_after_s:
-            self._sweep(shot, activity, t_s)
+        if boxes or t_s - self._swept_s >= patience * self._sweep_after_s:
+            # What is at rest is the same in the last two frames, but for their noise.
+            shot = replace(shot, image=cv2.addWeighted(shot.image, 0.5, previous, 0.5, 0))
+            for box in boxes:
+                self._look(shot, activity, box)
+            if not boxes:
+                self._sweep(shot, activity, t_s)
         self._claims = {name: claim for name, claim in self._claims.items() if claim.tries > 0}
         for track in doubted:
             self._judge_missing(track, shot, activity, t_s)
@@ -121,7 +132,7 @@ class Roll:
         if changed.any():
             self._second_looks.append((t_s + SECOND_LOOK_S, changed))
         if self._second_looks and self._second_looks[0][0] <= t_s:
-            explained = activity.near_pieces(GONE_S, LOOK_MARGIN_MM)
+            explained = activity.near_pieces(GONE_S, 2 * LOOK_MARGIN_MM)
             changed = changed | (self._second_looks.popleft()[1] & (1 - explained))
         return changed
 

@@ -15,7 +15,11 @@ BRIGHTNESS_WEIGHT = 0.3  # so that shaded and lit ground are alike
 LEAST_GROUND_SHARE = 0.025
 LEAST_PIECE_MM2 = 60.0
 LEAST_SHARE_GONE = 0.4
-MOST_NEW_SHARE = 0.22
+MOST_NEW_SHARE = 0.13
+LEAST_GROUND_MM2 = 500
+BESIDE_MM = 8
+MOST_DARKENED_SHARE = 0.2
+THIN_MM = 4
 LEAST_STUDS = 0.25  # of their contrast round about
 PLAIN_STUDS = 0.7
 STUD_PX = round(STUD_MM)
@@ -35,14 +39,29 @@ def plainly_empty(then: Image, now: Image, own: Map, others: Map, studded: bool)
     went = piece & changed
     # Beyond the piece itself, taking it away only lifts its shadow.
     unshaded = (change.min(axis=2) > 0) & (np.ptp(change, axis=2) < 0.5 * change.max(axis=2))
-    darkened = change.mean(axis=2) < -CHANGED
-    foreign = ~is_ground if studded else ~is_ground | darkened  # a bare table has no studs to show a cover by
-    came = changed & np.where(own, ~is_ground, was_ground & foreign & ~unshaded)
+    came = changed & np.where(own, ~is_ground, was_ground & ~is_ground & ~unshaded)
+    beside = round_it & was_ground & _grown(own, BESIDE_MM)
+    if (beside & (change.mean(axis=2) < -CHANGED)).sum() > MOST_DARKENED_SHARE * beside.sum():
+        return False
     if went.sum() < max(LEAST_PIECE_MM2, LEAST_SHARE_GONE * piece.sum()):
         return False
-    if came.sum() > MOST_NEW_SHARE * went.sum():
+    if _without_thin(came).sum() > MOST_NEW_SHARE * went.sum():
         return False
-    return not studded or shows_studs(before, round_it & was_ground, after, went)
+    # Studs fade in shade, so they are compared with those on ground that is lit alike.
+    ground = round_it & was_ground
+    alike = ground & (np.abs(before - np.median(after[went], axis=0)).max(axis=2) < CHANGED)
+    return not studded or shows_studs(
+        before, alike if alike.sum() > LEAST_GROUND_MM2 else ground, after, went
+    )
+
+
+def _grown(mask: Map, by_mm: int) -> Map:
+    return cv2.dilate(mask.view(np.uint8), np.ones((2 * by_mm + 1,) * 2, np.uint8)) > 0
+
+
+def _without_thin(mask: Map) -> Map:
+    """Such as a neighbour's gun."""
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((THIN_MM, THIN_MM), np.uint8))
 
 
 def _like(picture: Map, ground: Map) -> Map:
@@ -50,8 +69,8 @@ def _like(picture: Map, ground: Map) -> Map:
     weigh = np.eye(3) - (1 - BRIGHTNESS_WEIGHT / np.sqrt(3)) / 3
     coarse = picture[::2, ::2]
     alike = cdist(coarse.reshape(-1, 3) @ weigh, ground[:: len(ground) // 240 + 1] @ weigh) < SAME_COLOUR
-    common = (alike.mean(axis=1) >= LEAST_GROUND_SHARE).reshape(coarse.shape[:2])
-    return cv2.resize(common.view(np.uint8), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST) > 0
+    common: Map = (alike.mean(axis=1) >= LEAST_GROUND_SHARE).reshape(coarse.shape[:2])
+    return common.repeat(2, axis=0).repeat(2, axis=1)[: picture.shape[0], : picture.shape[1]]
 
 
 def shows_studs(before: Map, ground: Map, after: Map, spot: Map) -> bool:
@@ -70,4 +89,4 @@ def _mean_stud(picture: Map, where: Map) -> Map:
     cells = rows % STUD_PX * STUD_PX + columns % STUD_PX
     counts = np.maximum(1, np.bincount(cells, minlength=STUD_PX**2))
     stud: Map = np.bincount(cells, relief[where], STUD_PX**2) / counts
-    return stud - stud.mean()
+    return stud - float(stud.mean())

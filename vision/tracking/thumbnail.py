@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -61,13 +62,17 @@ class Thumbnail:
         height, width = grid.shape
         while image.shape[0] >= 3 * height:  # at exactly a half, OpenCV averages, and very fast
             image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
-        double = cv2.resize(image, (2 * width, 2 * height))
-        self.texture = texture_of(cv2.LUT(cv2.cvtColor(double, cv2.COLOR_BGR2GRAY), LOG))  # twice as fine
-        self.colour: Map = cv2.LUT(cv2.pyrDown(double), LOG)
+        self._double = cv2.resize(image, (2 * width, 2 * height))
+        self.colour: Map = cv2.LUT(cv2.pyrDown(self._double), LOG)
         self.detail: Map = self.colour - cv2.blur(self.colour, window(SHADING_MM))
         self.grey_detail: Map = cv2.cvtColor(self.detail, cv2.COLOR_BGR2GRAY)
         contrast = cv2.morphologyEx(self.grey_detail, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         self._shake = SHAKE_SHARE * contrast
+
+    @cached_property
+    def texture(self) -> Map:
+        """Twice as fine as the rest."""
+        return texture_of(cv2.LUT(cv2.cvtColor(self._double, cv2.COLOR_BGR2GRAY), LOG))
 
     def differs_from(self, detail: Map, least: float = LEAST_DIFFERENCE) -> Map:
         """Where things are not as in an earlier `detail`, whatever exposure, shade and noise have done."""

@@ -19,6 +19,7 @@ from vision.tracking.view import View
 
 DARK_BELOW = 30  # of 255, for all but the brightest specks of the picture
 LOOK_EVERY_S = 0.09  # frames between are let pass: pieces take longer than this to come to rest
+IDLE_STUDY_EVERY_S = 0.7
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 4.0
 
 
@@ -46,7 +47,7 @@ class Tracker:
         self._roll = Roll(self._reader, self._pieces)
         self._view: View | None = None
         self._told: Report | None = None
-        self._looked_s = -np.inf
+        self._looked_s = self._studied_s = -np.inf
         self._retry_at_s, self._retry_after_s = -np.inf, FIRST_RETRY_S
 
     @property
@@ -93,14 +94,22 @@ class Tracker:
         """A report for the first frame that will do, and whenever the table has changed and come to rest."""
         if self._view is None:
             return self._begin(image, t_s)
-        if 0 <= t_s - self._looked_s < LOOK_EVERY_S:
+        if t_s - self._looked_s < LOOK_EVERY_S:
             return None
         self._looked_s = t_s
         if _is_dark(image):
             self.state = CameraState.DARK
             return None
-        view, roll = self._view, self._roll
-        if not view.watch(image, t_s):
+        return self._follow(self._view, image, t_s)
+
+    def _follow(self, view: View, image: Image, t_s: float) -> Report | None:
+        roll = self._roll
+        view.watch(image, t_s)
+        idle = self.state is CameraState.STILL and view.activity.is_idle and not roll.is_waiting
+        if idle and t_s - self._studied_s < IDLE_STUDY_EVERY_S:
+            return None
+        self._studied_s = t_s
+        if not view.still_fits(image, t_s):
             self.state = CameraState.MOVED
             if view.is_quiet and t_s >= self._retry_at_s:
                 self._find_again(view, image, t_s)

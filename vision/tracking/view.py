@@ -49,12 +49,13 @@ class View:
     def is_quiet(self) -> bool:
         return bool(self.activity.stirring(REST_S)[self._grid.board > 0].mean() < QUIET_SHARE)
 
-    def watch(self, image: Image, t_s: float) -> bool:
-        """Takes in a frame. False if the calibration no longer fits it."""
+    def watch(self, image: Image, t_s: float) -> None:
+        self.activity.watch(Thumbnail(image, self._grid), t_s)
+
+    def still_fits(self, image: Image, t_s: float) -> bool:
+        """Whether the calibration holds for the frame just watched."""
         same_size = image.shape[1::-1] == tuple(self._grid.size_px)
-        thumbnail = Thumbnail(image if same_size else cv2.resize(image, self._grid.size_px), self._grid)
-        self.activity.watch(thumbnail, t_s)
-        if not (same_size and self._landmarks.in_place(thumbnail)):
+        if not (same_size and self._landmarks.in_place(self.activity.thumbnail)):
             return False
         self.flipped = False
         due = self._landmarks.worn and t_s - self._chosen_s > RENEW_S
@@ -64,7 +65,7 @@ class View:
 
     def found_again(self, image: Image, t_s: float) -> View:
         """The view from where the camera is now, in the same table frame."""
-        mirror = Thumbnail(cv2.resize(cv2.flip(image, 1), self._grid.size_px), self._grid)
+        mirror = Thumbnail(cv2.flip(image, 1), self._grid)
         self.flipped = self._landmarks.in_place(mirror)
         if self.flipped:
             raise CalibrationError(
