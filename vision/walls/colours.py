@@ -40,7 +40,7 @@ def edges(plan: Plan, turn: Floats) -> list[Map]:
         kernel = np.clip(across, -1, 1) * np.clip(3 - abs(across), 0, 1) * np.clip(5 - abs(along), 0, 1)
         change = cv2.filter2D(plan.colour, -1, (kernel * 2 / abs(kernel).sum()).astype(np.float32))
         size = np.sqrt(cv2.transform(change * change, np.full((1, 3), 1 / 3)))
-        gains.append(EDGE_GAIN * size / (size + HALF_EDGE) - EDGE_COST)
+        gains.append(EDGE_GAIN * size / (size + HALF_EDGE) * plan.seen - EDGE_COST)
     return gains
 
 

@@ -22,6 +22,7 @@ GROUND_STUDS = 21  # the ground's colour is judged over a square this wide
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
+    colour: Map  # the mean over a stud
     stud: Map  # from 0 to about 1: that a stud is centred here
     ground: Map  # from 0 to about 1: that the baseplate's own studs show
     top: Map  # the gain for calling it a top, apart from its stud
@@ -43,7 +44,8 @@ def weigh(plan: Plan, board: BaseGeometry) -> Evidence:
     handicap = ((0.15 - 0.1 * darker) * (1 - strange) - 0.1 * strange) * over_board
     top = 0.1 * strange * over_board - np.maximum(ground + handicap - CLUTTER, 0)
     side = (0.25 + 0.4 * strange) * over_board - ground
-    return Evidence(_studs(plan, lit, shaded), ground, top, side, edges(plan, np.eye(2)))
+    colour = cv2.blur(plan.colour, (7, 7))
+    return Evidence(colour, _studs(plan, lit, shaded), ground, top, side, edges(plan, np.eye(2)))
 
 
 def _ground(lit: Map, shaded: Map, strange: Map) -> Map:

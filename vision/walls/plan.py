@@ -92,33 +92,42 @@ def corners_of(bounds: Bounds) -> Floats:
 
 
 def straighten(image: Image, camera: Camera, bounds_mm: Bounds, tallest_mm: float) -> Plan:
-    """A plan that shows everything standing within the bounds."""
+    """A plan that shows as much as the picture does of everything standing within the bounds."""
     foot, corners = camera.position_mm[:2], corners_of(bounds_mm)
     swell = camera.position_mm[2] / (camera.position_mm[2] - tallest_mm)
-    reach = np.vstack([corners, foot + (corners - foot) * swell])
-    first = np.floor(reach.min(0) / STUD_MM) - 1
-    columns, rows = (np.ceil(reach.max(0) / STUD_MM) + 1 - first).astype(int)
-    origin = first * STUD_MM
-
+    reach = np.vstack([corners, foot + (corners - foot) * swell]) / STUD_MM
     # The lens bends slowly: project one point for each stud, and interpolate.
-    across, along = np.meshgrid(np.arange(-1, columns + 1) + 0.5, np.arange(-1, rows + 1) + 0.5)
-    spots = origin + np.stack([across, along], -1) * STUD_MM
-    coarse = camera.pixel_from_table(np.dstack([spots, np.zeros_like(across)]))
-    # Far outside the picture, the distortion's polynomial folds back into it.
-    with np.errstate(all="ignore"):
-        true = np.linalg.norm(camera.table_from_pixel(coarse) - spots, axis=-1) < STUD_MM
-    inside = true & (coarse >= 0).all(-1) & (coarse < camera.size_px).all(-1)
+    places = [np.arange(np.floor(axis.min()) - 3, axis.max() + 3) for axis in reach.T]
+    spots = (np.dstack(np.meshgrid(*places)) + 0.5) * STUD_MM
+    coarse = _projected(camera, spots)
+    inside = ((coarse >= 0) & (coarse < camera.size_px)).all(-1)
     if inside.any():
         stud_px = float(np.median(np.linalg.norm(np.gradient(coarse, axis=1), axis=-1)[inside]))
-        if stud_px > 1.6 * CELL_PX:
-            shrink = 1.3 * CELL_PX / stud_px
-            image = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-            coarse = (coarse + 0.5) * shrink - 0.5
-    coarse[~true] = -1e4
+        x, y, wide, deep = cv2.boundingRect(inside.astype(np.uint8))
+        window = np.s_[max(y - 3, 0) : y + deep + 3, max(x - 3, 0) : x + wide + 3]
+        image, coarse = _shrunk(image, coarse[window], 1.3 * CELL_PX / stud_px)
+        spots = spots[window]
     fine = cv2.resize(coarse.astype(np.float32), None, fx=CELL_PX, fy=CELL_PX)
-    fine = np.ascontiguousarray(fine[CELL_PX:-CELL_PX, CELL_PX:-CELL_PX])
-    xs, ys = cv2.split(fine)
+    xs, ys = cv2.split(fine[CELL_PX:-CELL_PX, CELL_PX:-CELL_PX])
     flat = cv2.remap(image, xs, ys, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     seen = (xs >= 0) & (ys >= 0) & (xs <= image.shape[1] - 1) & (ys <= image.shape[0] - 1)
     logarithms = np.log(np.arange(256, dtype=np.float32) + BLACK_LEVEL)
-    return Plan(cv2.LUT(flat, logarithms), seen, origin, camera.position_mm)
+    return Plan(cv2.LUT(flat, logarithms), seen, spots[0, 0] + STUD_MM / 2, camera.position_mm)
+
+
+def _projected(camera: Camera, spots_mm: Floats) -> Floats:
+    pixels = camera.pixel_from_table(np.dstack([spots_mm, np.zeros(spots_mm.shape[:2])]))
+    # Far outside the picture, the distortion's polynomial folds back into it.
+    with np.errstate(all="ignore"):
+        true = np.linalg.norm(camera.table_from_pixel(pixels) - spots_mm, axis=-1) < STUD_MM
+    pixels[~true] = -1e4
+    return pixels
+
+
+def _shrunk(image: Image, pixels: Floats, scale: float) -> tuple[Image, Floats]:
+    """Averages a picture that is much finer than the plan, which would otherwise keep all its noise."""
+    if scale > 0.8:
+        return image, pixels
+    return cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), (
+        pixels + 0.5
+    ) * scale - 0.5

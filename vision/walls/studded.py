@@ -20,6 +20,8 @@ from vision.walls.units import Crowd
 
 LEAST_GAIN = 3.0
 UNSEEN = CLUTTER - 0.1  # the likeness of a stud that something hides: a wall may pass there, at a cost
+PLAIN_STUD, FAINT_STUD = 0.66, 0.55
+SAME_COLOUR = 0.06  # the most that log colour changes from one stud of a brick to the next
 MOST_ROUNDS = 8
 
 
@@ -68,11 +70,30 @@ class Search:
         top = _on_top(self.plan, clues.high_top if box.height_mm > HEADS_MM else clues.top, box).mean()
         if top < -0.1 or box.gain < LEAST_GAIN + 15 * (0.15 - top):
             return False
-        if _on_top(self.plan, stud, box).mean() < UNSEEN - 0.001:
+        likeness = _on_top(self.plan, stud, box)
+        if likeness.mean() < UNSEEN - 0.001:
+            return False
+        hidden = _on_top(self.plan, self.crowd.hidden.view(np.uint8), box) > 0
+        if (
+            box.height_mm > PLATE_MM
+            and not _joins(box, clues.built)
+            and not self._bricklike(box, likeness, hidden)
+        ):
             return False
         # A vehicle's roof has studs too, and now and then they fit some height.
         in_hull = shapely.Polygon(box.corners_mm).intersection(self.crowd.hulls).area > STUD_MM**2
-        return not (in_hull and _on_top(self.plan, self.crowd.hidden.view(np.uint8), box).mean() > 0.5)
+        return not (in_hull and hidden.mean() > 0.5)
+
+    def _bricklike(self, box: Box, likeness: Map, hidden: Map) -> bool:
+        """Somewhere on any vehicle or figure that nobody told us of, a few spots look a little like studs."""
+        shown = likeness[~hidden]
+        if shown.size >= 4 and shown.mean() > PLAIN_STUD:
+            return True
+        if shown.size < 6 or (shown.mean() < FAINT_STUD and round(box.height_mm / PLATE_MM) % 3):
+            return False
+        colour = _on_top(self.plan, self.evidence.colour, box)
+        steps = np.concatenate([abs(np.diff(colour, axis=axis)).max(-1).ravel() for axis in (0, 1)])
+        return bool((steps < SAME_COLOUR).mean() >= 0.5)
 
     def trimmed(self, box: Box, found: Sequence[Box]) -> Box:
         """A wall without free ends that only a figure's outline suggests, so that doorways stay open."""
@@ -82,7 +103,7 @@ class Search:
             return box
         rows = np.moveaxis(spots, axis, 0)
         stud = _on_top(self.plan, self.evidence.stud, box).mean(1 - axis)
-        colour = _on_top(self.plan, self.plan.colour, box).mean(1 - axis)
+        colour = _on_top(self.plan, self.evidence.colour, box).mean(1 - axis)
         kept = _on_top(self.plan, self.crowd.hidden.view(np.uint8), box).max(1 - axis) == 0
         usual = np.median(stud)
         kept[[0, -1]] &= stud[[0, -1]] > 0.4 * usual
@@ -138,8 +159,13 @@ def _on_top(plan: Plan, values: Map, box: Box) -> Map:
     return cv2.remap(values, xs, ys, cv2.INTER_LINEAR)
 
 
+def _joins(box: Box, others: Sequence[Box]) -> bool:
+    level = [other.corners_mm for other in others if other.height_mm == box.height_mm]
+    return any(shapely.Polygon(corners).intersects(shapely.Polygon(box.corners_mm)) for corners in level)
+
+
 def _merit(box: Box) -> float:
     """Where the picture cannot tell heights apart, single plates, whole bricks and low walls are likelier."""
     plates = round(box.height_mm / PLATE_MM)
-    prior = 1.03 if plates == 1 else 0.92 if plates % 3 else 1.0
+    prior = {1: 1.03, 3: 0.9}.get(plates, 0.92 if plates % 3 else 1.0)
     return box.gain * prior - plates / 30
