@@ -6,6 +6,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,9 @@ from calibration.camera import Image
 from server.convert import walls_of
 from server.setup.following import Following
 from server.setup.sight import Aim, Orders, Sight
+from server.store import StoreError
 from vision.sources import Frame, Source, SourceError, open_source
+from vision.sources.live import SETTLE_S, LiveSource
 from vision.things import CameraState, Setup
 
 if TYPE_CHECKING:
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
 FRAME_S = 1 / 15
 RETRY_S = 2.0
 HOLD_S = 3.0  # for which a photo or a video's last frame is fed again, so that a last move comes to rest
-TRIES = 3  # a camera's first frames may be dark or blurred
+TRIES = 3  # a hand may be in the way
 CLOSING_S = 5.0
 FAULT = "Studsight could not read the picture, and is trying again."
 log = logging.getLogger(__name__)
@@ -80,12 +83,18 @@ class Watcher:
             try:
                 self._publish(self._look(orders))
             except Exception as error:
-                log.warning("%s (%r)", FAULT, error)
-                log.debug("The cause:", exc_info=True)
-                self._set_sight(replace(self.sight, orders=orders, settled=True, problem=FAULT))
+                self._own_up(orders, error)
                 pause_s = RETRY_S
             self._wake.wait(pause_s if orders.aim else None)
         self._let_go()
+
+    def _own_up(self, orders: Orders, error: Exception) -> None:
+        problem = str(error) if isinstance(error, StoreError) else FAULT
+        if self.sight.problem != problem:
+            log.warning("%s (%r)", problem, error)
+            log.debug("The cause:", exc_info=error)
+        with suppress(Exception):  # the room may be what failed
+            self._publish(replace(self.sight, orders=orders, settled=True, problem=problem))
 
     def _look(self, orders: Orders) -> Sight:
         aim = orders.aim
@@ -102,6 +111,8 @@ class Watcher:
             return replace(sight, state=CameraState.LOST, scan=self.sight.scan, image=self.sight.image)
         if aim.setup is None:
             return sight
+        if self._following is None and isinstance(source, LiveSource) and frame.t_s < SETTLE_S:
+            return replace(sight, settled=False)  # its focus and exposure are still settling
         if self._following is None:
             self._search(sight, aim.setup, _upright(frame, aim), frame)
         if self._following is None:
@@ -111,13 +122,13 @@ class Watcher:
 
     def _turn_to(self, orders: Orders) -> None:
         before, aim = self._aim, orders.aim
-        if not (aim and before and aim.source == before.source):
+        must_refocus = aim and aim.refocus and isinstance(self._source, LiveSource)
+        if must_refocus or not (aim and before and aim.source == before.source):
             self._let_go()
         self._aim, self._following, self._frame = aim, None, None
         self._problem, self._failures, self._retry_at_s = "", 0, 0.0
         self._publish(Sight(orders, settled=False, camera_name=self._source.name if self._source else ""))
-        if before:
-            self._room.show_picture(None)
+        self._room.show_picture(None)
 
     def _let_go(self) -> None:
         source, self._source = self._source, None
@@ -138,7 +149,7 @@ class Watcher:
         if not self._failures:
             self._publish(replace(sight, settled=False))
         try:
-            self._following, self._failures = Following(sight.orders, setup, image), 0
+            self._following, self._failures = Following(sight, setup, image), 0
         except ValueError as error:
             self._frame, self._problem, self._failures = frame, str(error), self._failures + 1
             self._retry_at_s = time.monotonic() + RETRY_S
@@ -158,15 +169,12 @@ class Watcher:
             return replace(sight, state=CameraState.MOVED, settled=False)
         return following.described(sight)
 
-    def _set_sight(self, sight: Sight) -> None:
-        with self._news:
-            self.sight = sight
-            self._news.notify_all()
-
     def _publish(self, sight: Sight) -> None:
         told = self._told
         is_news = sight != told or sight != self.sight
-        self._set_sight(sight)
+        with self._news:
+            self.sight = sight
+            self._news.notify_all()
         if not is_news:
             return
         self._room.show_camera(sight.state, (sight.problem, *sight.advice) if sight.problem else sight.advice)
@@ -175,8 +183,9 @@ class Watcher:
         if sight.settled and sight.scan and not sight.scan.mirrored and sight.orders == self.orders:
             if is_fresh or told.scan is None or told.scan.units != sight.scan.units:
                 self._room.see(sight.scan.units)
-            if sight.offered_walls is not None and (is_fresh or sight.offered_walls != told.offered_walls):
-                self._room.offer_walls(walls_of(sight.offered_walls))
+            offered = sight.offered_walls
+            if is_fresh or offered != told.offered_walls:
+                self._room.offer_walls(None if offered is None else walls_of(offered))
         self._told = sight
 
 

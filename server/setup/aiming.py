@@ -7,9 +7,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 import shapely
-from numpy.typing import ArrayLike
 
-from calibration.camera import STUD_MM, Image
+from calibration.camera import STUD_MM, Floats, Image
 from calibration.result import Calibration
 from rules.display import Points
 from rules.table import Value
@@ -19,7 +18,6 @@ from vision.walls import blind_spots
 GRID_MM = 4 * STUD_MM
 BLEACHED = 245  # in the dullest of the three colours
 SMALLEST_GLARE_MM = 40.0  # wider than a white tile, figure or wall
-EDGE_PX = 3
 
 
 class Lock(Value):
@@ -35,14 +33,12 @@ class Lock(Value):
     blind_px: tuple[Points, ...]
     picture_share: float  # how much of the picture the table fills
     blind_share: float  # how much of the table is hidden behind walls
-    cut_off: bool  # the table reaches the picture's edge
 
 
 def lock_of(image: Image, calibration: Calibration, walls: Sequence[Wall]) -> Lock:
     board = shapely.make_valid(shapely.Polygon(calibration.outline_mm))
     outline_px = _in_pixels(calibration, shapely.LinearRing(calibration.outline_mm))
     width, height = calibration.camera.size_px
-    inner = shapely.box(EDGE_PX, EDGE_PX, width - EDGE_PX, height - EDGE_PX)
     blind = [shapely.Polygon(ring) for ring in blind_spots(calibration, walls)]
     return Lock(
         studded=calibration.studded,
@@ -55,7 +51,6 @@ def lock_of(image: Image, calibration: Calibration, walls: Sequence[Wall]) -> Lo
         blind_px=tuple(_in_pixels(calibration, spot.exterior) for spot in blind),
         picture_share=min(1.0, shapely.Polygon(outline_px).area / (width * height)),
         blind_share=min(1.0, sum(spot.area for spot in blind) / board.area),
-        cut_off=not inner.covers(shapely.MultiPoint(outline_px)),
     )
 
 
@@ -83,5 +78,5 @@ def _in_pixels(calibration: Calibration, line: shapely.LineString) -> Points:
     return _points(calibration.camera.pixel_from_table(np.column_stack([spots, np.zeros(len(spots))])))
 
 
-def _points(pixels: ArrayLike) -> Points:
+def _points(pixels: Floats) -> Points:
     return tuple((x, y) for x, y in np.round(pixels, 1).tolist())

@@ -60,18 +60,17 @@ def with_units(draft: Draft, units: Iterable[Entry]) -> Draft:
     units = tuple(units)
     for entry in units:
         check_team(draft, entry.team)
+    check_roster(draft.but(units=units).roster, draft.about)
     names, built = {entry.name for entry in units}, badges_of(units)
 
     def is_free(code: str) -> bool:
         return all(codes.distance(code, other) >= codes.SAFE_DISTANCE for other in built)
 
-    changed = draft.but(
+    return draft.but(
         units=units,
         placed={name: pose for name, pose in draft.placed.items() if name in names},
         to_build={team: tuple(filter(is_free, wanted)) for team, wanted in draft.to_build.items()},
     )
-    check_roster(changed.roster, draft.about)
-    return changed
 
 
 def enrolled(
@@ -85,7 +84,7 @@ def enrolled(
     carried = MOUNTS[mount].model_dump(exclude={"name"})
     traits = _checked_traits(draft, traits, "The new unit")
     recruits = [
-        Entry(name=name, team=team, badge=code, traits=traits, **(carried if code else {}))
+        Entry(name=name, team=team, badge=code or None, traits=traits, **(carried if code else {}))
         for code, name in zip(badges, _unused_names(draft.units), strict=False)
     ]
     return with_units(draft, [*draft.units, *recruits])

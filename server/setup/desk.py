@@ -14,7 +14,7 @@ from rules.games import GAMES
 from rules.play import Refusal
 from rules.roster import Entry
 from rules.ruleset import Scenario
-from server.convert import pieces_of, table_of, vision_walls_of
+from server.convert import pieces_of, vision_walls_of
 from server.referee.match import Match
 from server.room import Room
 from server.setup import armies, tables
@@ -101,12 +101,11 @@ class Desk:
             self._refuse_during_a_game()
             self._keep(armies.with_starter_suggestions(change(self.draft)))
             self._point_watcher()
-            self._take_in_sight()
 
     def change_table(self, change: Callable[[Draft], Draft]) -> None:
         """From here on the table's frame and walls are the host's, and a new scan will not replace them."""
         with self._lock:
-            before = self.draft
+            before = tables.as_seen(self.draft, self.sight)
             anchored = tables.anchored(before, self.sight)
             self._refuse_during_a_game()
             self._keep(change(anchored))
@@ -118,17 +117,19 @@ class Desk:
             self.change(lambda draft: tables.with_source(draft, source))
             self._chosen_source = source
 
-    def scan_as_new(self) -> None:
+    def look_again(self, change: Callable[[Draft], Draft]) -> None:
+        """As `change`, for a camera that may have been moved: it refocuses and looks afresh."""
         with self._lock:
             self._refuse_during_a_game()
-            self._aimed_for = Notes()
-            self.change(tables.forgotten)
+            self._keep(change(self.draft))
+            self._point_watcher(afresh=True)
 
     def start(self, patience_s: float = PATIENCE_S) -> None:
         if self.draft.rig:
             self._found(patience_s)
         with self._lock:
             self._refuse_during_a_game()
+            self._take_in_sight()
             sight = self.sight
             if self.draft.rig and sight.scan and sight.scan.mirrored:
                 raise Refusal("mirrored", "The camera's picture is mirrored. Flip it in the camera step.")
@@ -137,8 +138,9 @@ class Desk:
             draft = self.draft
             scenario = _scenario(draft, sight)
             notes = Notes(rig=draft.rig, likeness=draft.likeness).model_dump(mode="json")
+            if draft.rig is None:
+                self.room.show_picture(None)  # it may still be the demo's
             self.room.start(draft.game, scenario, real_dice=draft.real_dice, notes=notes)
-            self._keep(draft.but(played=True))
 
     def _found(self, patience_s: float) -> Sight:
         if not (self.draft.rig and self.draft.rig.source and self.draft.rig.setup):
@@ -163,9 +165,8 @@ class Desk:
         with self._lock:
             if self.room.match:
                 return
-            draft, scan = self.draft, self.sight.scan
-            if scan and draft.rig and draft.likeness is None:
-                self._keep(draft.but(table=table_of(scan)))
+            self._keep(tables.as_seen(self.draft, self.sight))
+            self._point_watcher()
             self.room.touch_setup()
 
     def _follow_room(self) -> None:
@@ -193,7 +194,7 @@ class Desk:
             draft = draft.but(table=tables.with_walls_after_a_game(draft.table, state.table.walls))
         self._keep(draft)
 
-    def _point_watcher(self) -> None:
+    def _point_watcher(self, afresh: bool = False) -> None:
         match, draft = self.room.match, self.draft
         notes, roster, table = Notes(rig=draft.rig, likeness=draft.likeness), draft.roster, draft.table
         if match:
@@ -203,18 +204,23 @@ class Desk:
                 match.state.table,
             )
         aim, rig = self.watcher.orders.aim, notes.rig
-        if notes != self._aimed_for:
-            aim = Aim(rig.source, rig.flipped, rig.setup, notes.likeness) if rig and rig.source else None
+        if afresh or notes != self._aimed_for:
+            aim = (
+                Aim(rig.source, rig.flipped, rig.setup, notes.likeness, afresh)
+                if rig and rig.source
+                else None
+            )
             self._aimed_for = notes
         walls = vision_walls_of(table.walls) if table and notes.likeness else None
         self.watcher.order(Orders(aim, pieces_of(roster), walls, match.book.number if match else None))
 
     def _with_todays_camera(self, notes: Notes) -> Notes:
-        if notes.rig is None or self._chosen_source is None:
+        """The draft knows best how a camera hangs now."""
+        if notes.rig is None:
             return notes
-        rig = self.draft.rig
-        if not (rig and rig.height_mm and rig.source == self._chosen_source and not self.draft.played):
-            rig = notes.rig.model_copy(update={"source": self._chosen_source})
+        source, rig = self._chosen_source or notes.rig.source, self.draft.rig
+        if not (rig and rig.height_mm and rig.source == source):
+            rig = notes.rig.model_copy(update={"source": source})
         return Notes(rig=rig, likeness=notes.likeness)
 
 

@@ -70,7 +70,6 @@ class Draft(Value):
     tiles: dict[str, int] | None = None  # how many of each colour the family owns; None for plenty
     house_rules: dict[str, Answers] = {}  # for each game
     real_dice: bool = False
-    played: bool = False
 
     def but(self, **changes: object) -> Draft:
         return self.model_copy(update=changes)

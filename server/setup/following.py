@@ -11,9 +11,10 @@ from calibration.camera import STUD_MM, Image
 from calibration.result import Calibration
 from calibration.straighten import straighten
 from server.setup.likeness import jpeg_of
+from server.setup.phantoms import Phantoms
 from server.setup.sight import Orders, Sight
 from vision.scan import scan as scan_afresh
-from vision.things import CameraState, Setup, Wall
+from vision.things import CameraState, Scan, Setup, Wall
 from vision.tracking import Tracker
 from vision.walls import changed
 
@@ -26,22 +27,28 @@ NOTICEABLE = 24  # of 255, in a stud's mean colour
 
 
 class Following:
-    def __init__(self, orders: Orders, setup: Setup, image: Image) -> None:
+    def __init__(self, sight: Sight, setup: Setup, image: Image) -> None:
         """Raises ValueError, with the cause and the cure, where `image` shows no table."""
+        orders = sight.orders
         known = orders.aim and orders.aim.known
         if known:
-            scan = known.found_in(image, orders.pieces, setup.camera_height_mm)
+            new_height_mm = None if known.hanging == sight.hanging else setup.camera_height_mm
+            scan = known.found_in(image, orders.pieces, new_height_mm)
         else:
             scan = scan_afresh(image, orders.pieces, setup)
+        self._phantoms = Phantoms()
+        walls = self._phantoms.sifted(scan.walls, (), scan, orders.pieces)
         self._tracker = Tracker(orders.pieces, setup, scan, image)
+        self._tracker.set_walls(walls)
         self._orders, self._image, self._feeds = replace(orders, walls=None), image, 0
         self._offered: tuple[Wall, ...] | None = None
+        self._dropped: tuple[Wall, ...] = ()
         self._thumbnail: Image | None = None
         self._pictured_s = -math.inf
         self.obey(orders)
         # Where the camera saw the same before, a difference from our walls is the host's correction.
-        if known and changed(known.seen_walls, scan.walls) and changed(orders.walls or (), scan.walls):
-            self._offered = scan.walls
+        if known and changed(known.seen_walls, walls) and changed(orders.walls or (), walls):
+            self._offered = walls
 
     @property
     def settled(self) -> bool:
@@ -65,12 +72,24 @@ class Following:
         self._feeds += 1
         if self._is_in_view():
             self._image = image
-        if report is None or report.changed_walls is None:
+        scan, pieces = self._tracker.scan, self._orders.pieces
+        if scan is None:
             return
+        if report and report.changed_walls is not None:
+            self._take_walls(self._phantoms.sifted(report.changed_walls, scan.walls, scan, pieces), scan)
+        elif self._feeds == FEEDS_TO_SETTLE and self._orders.game is None:
+            self._drop_walls(self._phantoms.among(scan, pieces), scan)
+
+    def _take_walls(self, walls: tuple[Wall, ...], scan: Scan) -> None:
         if self._orders.walls is None:
-            self._tracker.set_walls(report.changed_walls)
+            self._tracker.set_walls(walls)
         else:
-            self._offered = report.changed_walls
+            self._offered = walls if changed(scan.walls, walls) else None
+
+    def _drop_walls(self, phantoms: tuple[Wall, ...], scan: Scan) -> None:
+        if phantoms:
+            self._tracker.set_walls([wall for wall in scan.walls if wall not in phantoms])
+            self._dropped, self._feeds = self._dropped + phantoms, 0
 
     def described(self, sight: Sight) -> Sight:
         tracker = self._tracker
@@ -83,6 +102,7 @@ class Following:
             scan=tracker.scan,
             image=self._image,
             offered_walls=self._offered,
+            phantoms=self._dropped,
         )
 
     def new_picture(self, t_s: float) -> bytes | None:

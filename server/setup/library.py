@@ -69,7 +69,7 @@ def saved_table(draft: Draft) -> SavedTable:
 
 def table_file(draft: Draft) -> str:
     """Without the camera, whose address may hold a password."""
-    return saved_table(draft).model_dump_json(exclude={"rig"})
+    return saved_table(draft).model_dump_json(exclude={"rig": True, "likeness": {"hanging"}})
 
 
 def parse_table_file(data: bytes) -> SavedTable:

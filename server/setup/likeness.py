@@ -22,7 +22,6 @@ from vision.scan import survey
 from vision.sources.photo import MAX_MEGAPIXELS
 
 QUALITY = 80
-SAME_HEIGHT = 0.01
 NOT_FOUND = "This does not look like the saved table. Point the camera at it, or scan it as a new table."
 
 
@@ -30,13 +29,14 @@ class Likeness(Value):
     calibration: dict[str, JsonValue]
     still: str  # a JPEG in base 64, black outside the table
     walls: tuple[Wall, ...]  # as the camera saw them, before any correction
+    hanging: str = ""  # the camera and its measured height
 
     @classmethod
-    def of(cls, image: Image, calibration: Calibration, walls: Sequence[things.Wall]) -> Likeness:
-        still = jpeg_of(only_the_table(image, calibration), QUALITY)
-        return cls(
-            calibration=calibration.to_json(), still=base64.b64encode(still).decode(), walls=walls_of(walls)
-        )
+    def of(
+        cls, image: Image, calibration: Calibration, walls: Sequence[things.Wall], hanging: str
+    ) -> Likeness:
+        still = base64.b64encode(jpeg_of(only_the_table(image, calibration), QUALITY)).decode()
+        return cls(calibration=calibration.to_json(), still=still, walls=walls_of(walls), hanging=hanging)
 
     @property
     def seen_walls(self) -> tuple[things.Wall, ...]:
@@ -52,12 +52,15 @@ class Likeness(Value):
         except (OSError, ValueError, PIL.Image.DecompressionBombError) as error:
             raise CalibrationError("The saved table's picture is damaged. Scan it as a new table.") from error
 
-    def found_in(self, image: Image, pieces: Sequence[things.Piece], camera_height_mm: float) -> things.Scan:
+    def found_in(
+        self, image: Image, pieces: Sequence[things.Piece], camera_height_mm: float | None
+    ) -> things.Scan:
+        """With no height, the lens is taken to be the same one, and tells how high it hangs now."""
         saved, still = self.opened()
         found = find_again(saved, still, image, camera_height_mm)
         if found is None:
             raise CalibrationError(NOT_FOUND)
-        if not saved.studded and abs(camera_height_mm / saved.camera.position_mm[2] - 1) > SAME_HEIGHT:
+        if camera_height_mm and not saved.studded:
             found = _at_height(found, camera_height_mm)
         return survey(image, found, pieces)
 
@@ -74,6 +77,8 @@ def only_the_table(image: Image, calibration: Calibration) -> Image:
     pixels = calibration.camera.pixel_from_table(np.column_stack([edge, np.zeros(len(edge))]))
     inside = np.zeros(image.shape[:2], np.uint8)
     cv2.fillPoly(inside, [np.round(pixels).astype(np.int32)], 1)
+    if not calibration.studded:  # its edge is most of what there is to know it by
+        cv2.polylines(inside, [np.round(pixels).astype(np.int32)], True, 1, round(2 * calibration.stud_px))
     return cv2.bitwise_and(image, image, mask=inside)
 
 

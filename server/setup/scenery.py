@@ -48,6 +48,9 @@ def opened(
     ]
     if not crossed:
         raise Refusal("no-wall", f"There is no wall there at that height. Drag the {kind} across a wall.")
+    if all(wall.height_mm - top_mm < PLATE_MM / 2 for wall in _crossing(walls, area)):
+        bricks = max(wall.height_mm for wall in crossed) / BRICK_MM
+        raise Refusal("too-high", f"That wall is only {bricks:.2g} bricks high. Make the {kind} lower.")
     result = [wall for wall in walls if wall not in crossed]
     for wall in crossed:
         inside = footprint(wall) & area

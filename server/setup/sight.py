@@ -17,6 +17,7 @@ class Aim:
     flipped: bool = False
     setup: Setup | None = None  # None gives only a preview
     known: Likeness | None = None  # a saved table to find again
+    refocus: bool = False  # a camera's focus is locked soon after it opens, so this opens it anew
 
 
 @dataclass(frozen=True)
@@ -38,3 +39,10 @@ class Sight:
     scan: Scan | None = None
     image: Image | None = field(default=None, compare=False)  # one that the scan's calibration fits
     offered_walls: tuple[Wall, ...] | None = None  # what the camera sees, since a wall was rebuilt
+    phantoms: tuple[Wall, ...] = ()  # walls that turned out to be vehicles
+
+    @property
+    def hanging(self) -> str:
+        """Which camera it is and how high it was said to hang, to compare with another day's."""
+        setup = self.orders.aim and self.orders.aim.setup
+        return f"{self.camera_name} at {setup.camera_height_mm:.0f} mm" if setup else ""

@@ -111,7 +111,7 @@ def looks_mirrored(draft: Draft, sight: Sight) -> bool:
     }
     seen = [stranger.code for stranger in sight.scan.strangers]
     votes = sum((codes.mirror(code) in suggested) - (code in suggested) for code in seen)
-    return sight.scan.mirrored or votes >= FEWEST_TO_TELL_A_MIRROR
+    return sight.scan.mirrored or votes >= max(FEWEST_TO_TELL_A_MIRROR, len(seen) / 2)
 
 
 def starting_poses(draft: Draft, sight: Sight) -> dict[str, Pose]:

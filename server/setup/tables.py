@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.play import Refusal
-from rules.table import Table, Wall
-from server.setup.draft import Draft, Pixel, Rig
+from rules.table import MAX_MARKS, Table, Wall
+from server.convert import table_of, vision_walls_of
+from server.setup.draft import Draft, Pixel, Rig, fitted_table
 from server.setup.likeness import Likeness
 from server.setup.scenery import with_ids
 from server.setup.sight import Sight
@@ -16,7 +17,7 @@ from server.setup.sight import Sight
 
 def forgotten(draft: Draft) -> Draft:
     """With no table, so that the camera's next scan gives a new one."""
-    return draft.but(table=None, likeness=None, table_name="", placed={}, played=False)
+    return draft.but(table=None, likeness=None, table_name="", placed={})
 
 
 def with_source(draft: Draft, source: str) -> Draft:
@@ -77,6 +78,16 @@ def plain(draft: Draft, size_mm: tuple[float, float]) -> Draft:
     return draft.but(table=table, likeness=None, placed={})
 
 
+def as_seen(draft: Draft, sight: Sight) -> Draft:
+    """The camera's table until the host has made it their own; after that, it only loses phantoms."""
+    if sight.scan is None or draft.rig is None:
+        return draft
+    if draft.likeness is None or draft.table is None:
+        return draft.but(table=table_of(sight.scan))
+    walls = tuple(wall for wall in draft.table.walls if vision_walls_of([wall])[0] not in sight.phantoms)
+    return draft.but(table=draft.table.model_copy(update={"walls": walls}))
+
+
 def anchored(draft: Draft, sight: Sight) -> Draft:
     """With a likeness of the table as it is now, unless it has one that is still true."""
     if draft.table is None:
@@ -84,7 +95,7 @@ def anchored(draft: Draft, sight: Sight) -> Draft:
     if sight.scan is None or sight.image is None or (draft.likeness and sight.offered_walls is None):
         return draft
     walls = sight.scan.walls if sight.offered_walls is None else sight.offered_walls
-    return draft.but(likeness=Likeness.of(sight.image, sight.scan.calibration, walls))
+    return draft.but(likeness=Likeness.of(sight.image, sight.scan.calibration, walls, sight.hanging))
 
 
 def edited(draft: Draft, table: Table) -> Draft:
@@ -92,7 +103,19 @@ def edited(draft: Draft, table: Table) -> Draft:
         raise Refusal("stale", "The table has changed meanwhile. Look at it again.")
     if draft.rig and draft.likeness is None:
         raise Refusal("no-table", "The camera has lost the table. Wait until it finds it again.")
-    return draft.but(table=table.model_copy(update={"walls": with_ids(table.walls)}))
+    # What only other games use was not on show, and stays.
+    whole, shown = draft.table, fitted_table(draft.table, draft.about)
+    marks = {
+        key: (
+            *getattr(table, key),
+            *(mark for mark in getattr(whole, key) if mark not in getattr(shown, key)),
+        )
+        for key in ("areas", "ladders", "items")
+    }
+    if any(len(things) > MAX_MARKS for things in marks.values()):
+        raise Refusal("full", f"A table has room for {MAX_MARKS} of each mark. Erase some.")
+    kept = {"walls": with_ids(table.walls), "grid": table.grid or whole.grid, **marks}
+    return draft.but(table=table.model_copy(update=kept))
 
 
 def with_walls_after_a_game(table: Table, walls: Sequence[Wall]) -> Table:

@@ -134,7 +134,7 @@ def set_height(measured: Height, desk: DeskOf) -> None:
             f"{measured.height} cannot be right: a camera hangs {LOWEST_MM // 10} cm to "
             f"{HIGHEST_MM // 1000} m above the table. Check the unit."
         )
-    desk.change(lambda draft: tables.with_height(draft, height_mm))
+    desk.look_again(lambda draft: tables.with_height(draft, height_mm))
 
 
 @router.put("/camera/corners")
@@ -156,4 +156,4 @@ def flip(desk: DeskOf) -> None:
 @router.post("/camera/scan")
 def scan_as_new(desk: DeskOf) -> None:
     """Forgets the draft's table, and takes whatever is under the camera now."""
-    desk.scan_as_new()
+    desk.look_again(tables.forgotten)

@@ -49,7 +49,7 @@ class DraftView(Value):
     warnings: tuple[str, ...]
     settings: Answers
     real_dice: bool
-    played: bool
+    has_saved_games: bool
 
 
 class GameChoice(Value):
@@ -71,7 +71,7 @@ class HouseRules(Value):
 
 
 class Resumed(Value):
-    id: int
+    id: int = Field(ge=0, lt=2**63)
 
 
 @router.get("/draft")
@@ -104,7 +104,7 @@ def draft(desk: DeskOf) -> DraftView:
         warnings=tuple(roster_warnings(draft.units)),
         settings=draft.settings,
         real_dice=draft.real_dice,
-        played=draft.played,
+        has_saved_games=bool(desk.room.store.games()),
     )
 
 

@@ -19,14 +19,39 @@ const hasArmies = (session) => session.draft.teams.every((team) => session.units
 // `lacks` says what must still be done before going on.
 const STEPS = [
   { id: "game", name: "Game", title: "What shall we play?", make: gameStep },
-  { id: "camera", name: "Camera", title: "Show it the table", make: cameraStep, isDone: hasTable, lacks: "Find the table first" },
-  { id: "table", name: "Table", title: "Check the table", make: tableStep, isDone: ({ draft }) => draft.table, lacks: "Find the table first" },
-  { id: "armies", name: "Armies", title: "Build the armies", make: armiesStep, isDone: hasArmies, lacks: "Every team needs a unit" },
+  {
+    id: "camera",
+    name: "Camera",
+    title: "Show it the table",
+    make: cameraStep,
+    isDone: hasTable,
+    lacks: "Find the table first",
+  },
+  {
+    id: "table",
+    name: "Table",
+    title: "Check the table",
+    make: tableStep,
+    isDone: ({ draft }) => draft.table,
+    lacks: "Find the table first",
+  },
+  {
+    id: "armies",
+    name: "Armies",
+    title: "Build the armies",
+    make: armiesStep,
+    isDone: hasArmies,
+    lacks: "Every team needs a unit",
+  },
   { id: "rules", name: "Rules", title: "House rules", make: rulesStep },
 ];
 
 export function hostScreen(session) {
-  const [nav, body, footer] = [el("nav", { "aria-label": "Steps" }), el("div", { class: "stack" }), el("div", { class: "setup-footer" })];
+  const [nav, body, footer] = [
+    el("nav", { "aria-label": "Steps" }),
+    el("div", { class: "stack" }),
+    el("div", { class: "setup-footer" }),
+  ];
   const title = el("h2", { class: "step-title", tabindex: -1 });
   const head = el("header", { class: "setup-head" }, logo(), nav);
   const element = el("div", { class: "setup" }, el("div", { class: "page" }, head, title, body), footer);
@@ -48,8 +73,17 @@ export function hostScreen(session) {
 
   function stepButton(each, index) {
     const isDone = index < STEPS.indexOf(step) && (each.isDone?.(session) ?? true);
-    const mark = el("span", { class: ["step-mark", isDone && "done"], "aria-hidden": true }, isDone ? icon("check") : index + 1);
-    return el("button", { class: "step", "aria-current": each === step ? "step" : null, onclick: () => goTo(each.id) }, mark, each.name);
+    const mark = el(
+      "span",
+      { class: ["step-mark", isDone && "done"], "aria-hidden": true },
+      isDone ? icon("check") : index + 1,
+    );
+    return el(
+      "button",
+      { class: "step", "aria-current": each === step ? "step" : null, onclick: () => goTo(each.id) },
+      mark,
+      each.name,
+    );
   }
 
   async function finish() {
@@ -64,10 +98,19 @@ export function hostScreen(session) {
     const index = STEPS.indexOf(step);
     const [before, after] = [STEPS[index - 1], STEPS[index + 1]];
     const isDone = step.isDone?.(session) ?? true;
-    const back = (before || session.draft.played) && iconButton("back", "Back", () => goTo(before?.id ?? "home"));
+    const back =
+      (before || session.draft.has_saved_games) &&
+      iconButton("back", "Back", () => goTo(before?.id ?? "home"));
     const forward = after
-      ? button(`Next: ${after.name.toLowerCase()}`, () => goTo(after.id), { kind: "primary", disabled: !isDone })
-      : button(isFinishing ? "Starting…" : "Start the game", finish, { kind: "go", icon: "play", disabled: isFinishing });
+      ? button(`Next: ${after.name.toLowerCase()}`, () => goTo(after.id), {
+          kind: "primary",
+          disabled: !isDone,
+        })
+      : button(isFinishing ? "Starting…" : "Start the game", finish, {
+          kind: "go",
+          icon: "play",
+          disabled: isFinishing,
+        });
     return el("div", { class: "row" }, back, el("p", { class: "help grow" }, !isDone && step.lacks), forward);
   }
 
@@ -88,7 +131,7 @@ export function hostScreen(session) {
 
 function firstStep(session) {
   const { draft } = session;
-  if (draft.played) return "home";
+  if (draft.has_saved_games) return "home";
   if (!draft.table) return draft.units.length ? "camera" : "game";
   if (!draft.units.length) return "table";
   return hasArmies(session) ? "rules" : "armies";

@@ -11,17 +11,37 @@ import { query } from "./session.js";
 
 export function openTables(session) {
   const { table, table_name: name } = session.draft;
-  openLibrary(session, { kind: "table", shelf: "tables", title: "Saved tables", name: name || "Our table", isEmpty: !table, accept: ".json" });
+  openLibrary(session, {
+    kind: "table",
+    shelf: "tables",
+    title: "Saved tables",
+    name: name || "Our table",
+    isEmpty: !table,
+    accept: ".json",
+  });
 }
 
 /** One team's army, or with no team all of them. */
 export function openArmies(session, team = null) {
   const isEmpty = !(team ? session.unitsOf(team) : session.draft.units).length;
   const name = team ? `${capitalised(team)} army` : "Our armies";
-  const sheet = openLibrary(session, { kind: "army", shelf: "armies", title: "Saved armies", name, isEmpty, team, accept: ".toml,.txt" });
+  const sheet = openLibrary(session, {
+    kind: "army",
+    shelf: "armies",
+    title: "Saved armies",
+    name,
+    isEmpty,
+    team,
+    accept: ".toml,.txt",
+  });
 
   async function disband() {
-    const isSure = await confirmSheet("Start a new army?", "These units will go, unless you have saved them.", "Remove them", { kind: "danger" });
+    const isSure = await confirmSheet(
+      "Start a new army?",
+      "These units will go, unless you have saved them.",
+      "Remove them",
+      { kind: "danger" },
+    );
     if (isSure && (await session.attempt("DELETE", `units${query({ team })}`))) sheet.close();
   }
 
@@ -42,26 +62,39 @@ function openLibrary(session, { kind, shelf, title, name, isEmpty, team, accept 
 
   function savedRow(saved) {
     const remove = session.connection.me.host && iconButton("bin", `Delete ${saved}`, () => discard(saved));
-    const use = button("Load", () => replaceWith("POST", `${kind}/load`, { name: saved, ...whose }), { "aria-label": `Load ${saved}` });
+    const use = button("Load", () => replaceWith("POST", `${kind}/load`, { name: saved, ...whose }), {
+      "aria-label": `Load ${saved}`,
+    });
     return el("div", { class: "row" }, el("strong", { class: "grow" }, saved), use, remove);
   }
 
   async function save() {
     const typed = nameBox.value.trim();
-    if (names.includes(typed) && !(await confirmSheet("Save over it?", `“${typed}” is saved already.`, "Save over it"))) return;
+    if (
+      names.includes(typed) &&
+      !(await confirmSheet("Save over it?", `“${typed}” is saved already.`, "Save over it"))
+    )
+      return;
     if (!(await session.attempt("POST", `${kind}/save`, { name: typed, ...whose }))) return;
     toast(`Saved as “${typed}”.`, "good");
     sheet.close();
   }
 
   async function discard(saved) {
-    if (!(await confirmSheet("Delete it?", `“${saved}” will be gone for good.`, "Delete", { kind: "danger" }))) return;
+    if (
+      !(await confirmSheet("Delete it?", `“${saved}” will be gone for good.`, "Delete", { kind: "danger" }))
+    )
+      return;
     await session.attempt("DELETE", `saved/${kind}${query({ name: saved })}`);
     drawList().catch(toastRefusal);
   }
 
   async function replaceWith(method, path, body) {
-    if (!isEmpty && !(await confirmSheet("Load it?", `It takes the place of the ${kind} that you have now.`, "Load it"))) return;
+    if (
+      !isEmpty &&
+      !(await confirmSheet("Load it?", `It takes the place of the ${kind} that you have now.`, "Load it"))
+    )
+      return;
     if (await session.attempt(method, path, body)) sheet.close();
   }
 
@@ -70,10 +103,24 @@ function openLibrary(session, { kind, shelf, title, name, isEmpty, team, accept 
     picker.value = "";
   }
 
-  const nameField = el("label", { class: "field grow" }, el("span", { class: "label" }, "Save this one as"), nameBox);
-  const saving = form(save, el("div", { class: "row bottoms" }, nameField, button("Save", null, { kind: "primary", type: "submit" })));
+  const nameField = el(
+    "label",
+    { class: "field grow" },
+    el("span", { class: "label" }, "Save this one as"),
+    nameBox,
+  );
+  const saving = form(
+    save,
+    el("div", { class: "row bottoms" }, nameField, button("Save", null, { kind: "primary", type: "submit" })),
+  );
   const exporting = !isEmpty && downloadLink("Export to a file", `/api/setup/${kind}/file${query(whose)}`);
-  const files = el("div", { class: "row wrap" }, exporting, button("Import a file", () => picker.click()), picker);
+  const files = el(
+    "div",
+    { class: "row wrap" },
+    exporting,
+    button("Import a file", () => picker.click()),
+    picker,
+  );
   const sheet = openSheet(title, [!isEmpty && saving, list, files]);
   drawList().catch(toastRefusal);
   return sheet;

@@ -15,7 +15,14 @@ export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1
 export const rounded = (value, places = 1) => Number(value.toFixed(places));
 export const inBricks = (heightMm) => rounded(heightMm / BRICK_MM, 2);
 export const fromBricks = (bricks) => rounded(Math.round(bricks * 3) * PLATE_MM);
-export const bricksAsk = (key, label, bricks, minimum = 0.3) => ({ key, label, type: "number", default: bricks, minimum, maximum: 50 });
+export const bricksAsk = (key, label, bricks, minimum = 0.3) => ({
+  key,
+  label,
+  type: "number",
+  default: bricks,
+  minimum,
+  maximum: 50,
+});
 
 export function card(title, ...children) {
   return el("section", { class: "card stack" }, title && el("h3", {}, title), children);
@@ -26,7 +33,12 @@ export function numbered(number, words) {
 }
 
 export function notice(words, kind = "", ...more) {
-  const line = el("div", { class: "row" }, icon(kind === "good" ? "check" : "warning"), el("p", {}, capitalised(words)));
+  const line = el(
+    "div",
+    { class: "row" },
+    icon(kind === "good" ? "check" : "warning"),
+    el("p", {}, capitalised(words)),
+  );
   return el("div", { class: ["notice stack", kind] }, line, more);
 }
 
@@ -41,7 +53,13 @@ export function downloadLink(label, href) {
 /** Minus and plus round a few words. */
 export function lessOrMore(label, words, change, { canLess = true, canMore = true } = {}) {
   const less = iconButton("minus", `Fewer ${label}`, () => change(-1), { disabled: !canLess });
-  return el("div", { class: "row" }, less, el("span", { class: "amount" }, words), iconButton("plus", `More ${label}`, () => change(1), { disabled: !canMore }));
+  return el(
+    "div",
+    { class: "row" },
+    less,
+    el("span", { class: "how-many" }, words),
+    iconButton("plus", `More ${label}`, () => change(1), { disabled: !canMore }),
+  );
 }
 
 const lengthUnit = () => browserMemory.get("length unit", navigator.language === "en-US" ? "inches" : "cm");
@@ -57,21 +75,36 @@ export function sizeWords(sizeMm) {
 export function lengthFields(given) {
   let unit = lengthUnit();
   const shown = (lengthMm) => (lengthMm ? rounded(lengthMm / UNITS_MM[unit]) : "");
-  const number = { type: "text", inputmode: "decimal", required: true, pattern: "\\s*\\d*[.,]?\\d+\\s*", title: "A number, such as 85" };
+  const number = {
+    type: "text",
+    inputmode: "decimal",
+    required: true,
+    pattern: "\\s*\\d*[.,]?\\d+\\s*",
+    title: "A number, such as 85",
+  };
   const inputs = Object.values(given).map((lengthMm) => el("input", { ...number, value: shown(lengthMm) }));
   const millimetres = () => inputs.map((input) => Number(input.value.replace(",", ".")) * UNITS_MM[unit]);
   const units = el("div", { class: "row", role: "group", "aria-label": "Unit" });
 
   function choose(name) {
     // What was just typed is meant in the new unit; what was already there is converted.
-    const untouched = Object.values(given).map((lengthMm, index) => inputs[index].value === String(shown(lengthMm)));
+    const untouched = Object.values(given).map(
+      (lengthMm, index) => inputs[index].value === String(shown(lengthMm)),
+    );
     browserMemory.set("length unit", (unit = name));
-    Object.values(given).forEach((lengthMm, index) => untouched[index] && (inputs[index].value = shown(lengthMm)));
+    Object.values(given).forEach(
+      (lengthMm, index) => untouched[index] && (inputs[index].value = shown(lengthMm)),
+    );
     drawUnits();
   }
 
-  const drawUnits = () => patch(units, Object.keys(UNITS_MM).map((name) => chip(name, name === unit, () => choose(name))));
-  const field = (label, index) => el("label", { class: "field" }, el("span", { class: "label" }, label), inputs[index]);
+  const drawUnits = () =>
+    patch(
+      units,
+      Object.keys(UNITS_MM).map((name) => chip(name, name === unit, () => choose(name))),
+    );
+  const field = (label, index) =>
+    el("label", { class: "field" }, el("span", { class: "label" }, label), inputs[index]);
   drawUnits();
   return {
     element: el("div", { class: "lengths" }, Object.keys(given).map(field), units),

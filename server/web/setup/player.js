@@ -4,6 +4,7 @@ import { button } from "../shared/buttons.js";
 import { el, fill } from "../shared/dom.js";
 import { joinForm, joinScreen, logo } from "../shared/join.js";
 import { openSheet } from "../shared/sheet.js";
+import { capitalised, teamMark } from "../shared/teams.js";
 import { armyTabs } from "./army/tabs.js";
 
 export function playerScreen(session) {
@@ -19,9 +20,31 @@ export function playerScreen(session) {
 
   function seatedPage() {
     const armies = ownTeams().length ? armyTabs(session, ownTeams) : null;
-    const words = armies ? "When your army is ready, tell the host to start." : "You are watching. The host is setting the game up.";
-    const head = el("header", { class: "row spread" }, logo(), button("Change team", changeTeam, { kind: "quiet" }));
-    return { ...armies, element: el("div", { class: "page" }, head, armies?.element, el("p", { class: "player-note" }, words)) };
+    const words = armies
+      ? "When your army is ready, tell the host to start."
+      : "You are watching. The host is setting the game up.";
+    const [team, another] = ownTeams();
+    const title =
+      team &&
+      !another &&
+      el("h2", { class: "row" }, teamMark(team, session.draft.teams), `Build the ${capitalised(team)} army`);
+    const head = el(
+      "header",
+      { class: "row spread" },
+      logo(),
+      button("Change team", changeTeam, { kind: "quiet" }),
+    );
+    return {
+      ...armies,
+      element: el(
+        "div",
+        { class: "page" },
+        head,
+        title,
+        armies?.element,
+        el("p", { class: "player-note" }, words),
+      ),
+    };
   }
 
   function update() {

@@ -26,8 +26,7 @@ export class Session {
   }
 
   follow() {
-    const { setup_version: version, camera } = this.view;
-    this.picture.show(camera.picture ? `/api/picture.jpg?v=${camera.picture}` : null);
+    const version = this.view.setup_version;
     if (version !== this.version) this.refresh();
     this.version = version;
     this.tell();
@@ -54,7 +53,10 @@ export class Session {
   }
 
   tell() {
-    if (this.draft && !this.isClosed) this.onChange();
+    if (!this.draft || this.isClosed) return;
+    const number = this.draft.has_camera && this.view.camera.picture;
+    this.picture.show(number ? `/api/picture.jpg?v=${number}` : null);
+    this.onChange();
   }
 
   /** A change under /api/setup. Throws its refusal; otherwise `draft` already shows it. */
@@ -65,7 +67,10 @@ export class Session {
 
   /** As `send`, but a refusal is shown to the player. Resolves to whether it worked. */
   attempt(method, path, body) {
-    return this.send(method, path, body).then(() => true, (error) => Boolean(toastRefusal(error)));
+    return this.send(method, path, body).then(
+      () => true,
+      (error) => Boolean(toastRefusal(error)),
+    );
   }
 
   close() {
@@ -85,12 +90,15 @@ export class Picture {
     this.path = path;
     const blob = path && (await fetchBlob(path));
     if (path !== this.path) return;
-    if (path && !blob) this.path = null;
+    if (path && !blob) {
+      this.path = null; // to be tried again
+      return;
+    }
     const old = this.url;
     this.url = blob ? URL.createObjectURL(blob) : null;
     // A map goes on showing the old one until the new one has loaded.
     if (old) setTimeout(() => URL.revokeObjectURL(old), RETRY_MS);
-    if (this.url !== old) this.onLoad();
+    this.onLoad();
   }
 }
 
@@ -103,4 +111,5 @@ async function fetchBlob(path) {
   }
 }
 
-export const query = (values) => `?${new URLSearchParams(Object.entries(values).filter(([, value]) => value))}`;
+export const query = (values) =>
+  `?${new URLSearchParams(Object.entries(values).filter(([, value]) => value))}`;

@@ -19,9 +19,25 @@ export async function editTable(root, table, about) {
       resolve(result);
     }
 
-    const buttons = [button("Cancel", () => finish(null)), button("Use this table", () => finish(changed), { kind: "primary" })];
-    const page = el("div", { class: "page" }, el("h1", { class: "step-title" }, "Change the table"), editor.element);
-    fill(root, el("div", { class: "setup" }, page, el("div", { class: "setup-footer" }, el("div", { class: "row spread" }, buttons))));
+    const buttons = [
+      button("Cancel", () => finish(null)),
+      button("Use this table", () => finish(changed), { kind: "primary" }),
+    ];
+    const page = el(
+      "div",
+      { class: "page" },
+      el("h1", { class: "step-title" }, "Change the table"),
+      editor.element,
+    );
+    fill(
+      root,
+      el(
+        "div",
+        { class: "setup" },
+        page,
+        el("div", { class: "setup-footer" }, el("div", { class: "row spread" }, buttons)),
+      ),
+    );
     editor.setTable(table);
     editor.setPicture(camera.picture ? `/api/picture.jpg?v=${camera.picture}` : null);
   });

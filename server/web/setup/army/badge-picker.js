@@ -9,7 +9,9 @@ export function pickBadge(session, { team, title, near, except }, onPick) {
   const { draft } = session;
   const seen = draft.recruits.flat();
   if (near) seen.sort((a, b) => distance(a.at_mm, near) - distance(b.at_mm, near));
-  const unbuilt = (draft.to_build[team] ?? []).filter((code) => !findBadge(draft, code)).map((code) => ({ code }));
+  const unbuilt = (draft.to_build[team] ?? [])
+    .filter((code) => !findBadge(draft, code))
+    .map((code) => ({ code }));
   const offered = [...seen, ...unbuilt].filter(({ code }) => !readingsOf(code).includes(except));
 
   function pick(code) {
@@ -19,9 +21,19 @@ export function pickBadge(session, { team, title, near, except }, onPick) {
 
   function option(badge) {
     const picture = (badge.at_mm && crop(session, badge)) ?? badgePicture(badge.code);
-    return el("button", { class: "pick", "aria-label": `Badge: ${colourWords(badge.code)}`, onclick: () => pick(badge.code) }, picture);
+    return el(
+      "button",
+      { class: "pick", "aria-label": `Badge: ${colourWords(badge.code)}`, onclick: () => pick(badge.code) },
+      picture,
+    );
   }
 
-  const words = el("p", { class: "help" }, "These are free. To use another, put it on the table and come back here.");
-  const sheet = openSheet(title, [words, el("div", { class: "recruits" }, offered.map(option))], { footer: [button("No badge", () => pick(null))] });
+  const words = el(
+    "p",
+    { class: "help" },
+    "These are free. To use another, put it on the table and come back here.",
+  );
+  const sheet = openSheet(title, [words, el("div", { class: "recruits" }, offered.map(option))], {
+    footer: [button("No badge", () => pick(null))],
+  });
 }

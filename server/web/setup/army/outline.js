@@ -15,7 +15,12 @@ const MARGIN_STUDS = 5;
 const HANDLE_SHARE = 0.17; // of the view's half width, which makes it a fingertip on the smallest phone
 const ARROWS = { ArrowUp: [1, 0], ArrowDown: [-1, 0], ArrowLeft: [0, 1], ArrowRight: [0, -1] };
 // Spots here are studs [forward, left]. Each side lies across one axis, at its high or its low end.
-const SIDES = [["Front", 0, 1], ["Back", 0, -1], ["Left side", 1, 1], ["Right side", 1, -1]];
+const SIDES = [
+  ["Front", 0, 1],
+  ["Back", 0, -1],
+  ["Left side", 1, 1],
+  ["Right side", 1, -1],
+];
 
 const drawn = ([forward, left]) => [-left * STUD_MM, -forward * STUD_MM];
 const centreOf = (entry) => times(entry.badge_offset_studs, -1);
@@ -24,7 +29,10 @@ const pivotOf = (entry) => minus(entry.turret_offset_studs, entry.badge_offset_s
 const withAxis = (pair, axis, value) => pair.map((old, index) => (index === axis ? value : old));
 
 function movePivot(entry, spot) {
-  entry.turret_offset_studs = minus(spot.map((studs) => clamp(Math.round(studs * 2) / 2, -FURTHEST_STUDS, FURTHEST_STUDS)), centreOf(entry));
+  entry.turret_offset_studs = minus(
+    spot.map((studs) => clamp(Math.round(studs * 2) / 2, -FURTHEST_STUDS, FURTHEST_STUDS)),
+    centreOf(entry),
+  );
 }
 
 function moveEdge(entry, axis, end, studs) {
@@ -47,14 +55,21 @@ function turnFront(entry) {
 /** Changes `entry` in place. `onBadge` runs when the reading of its badge has changed. */
 export function outlineEditor(session, entry, onBadge) {
   const stage = svg("svg", { class: "outline", role: "group", "aria-label": "Outline" });
-  const [size, buttons, heights] = [el("p", { class: "label", role: "status" }), el("div", { class: "row wrap" }), el("div")];
+  const [size, buttons, heights] = [
+    el("p", { class: "label", role: "status" }),
+    el("div", { class: "row wrap" }),
+    el("div"),
+  ];
   const hullBadge = () => findBadge(session.draft, entry.badge);
   // A raised thing looks larger than the table under it.
   const shrink = () => 1 - (entry.badge_height_mm ?? 0) / session.draft.lens_height_mm;
   let view = null;
 
   function reframe() {
-    view = { centre: centreOf(entry), reach: Math.max(LEAST_REACH_STUDS, Math.max(...entry.hull_studs) / 2 + MARGIN_STUDS) * STUD_MM };
+    view = {
+      centre: centreOf(entry),
+      reach: Math.max(LEAST_REACH_STUDS, Math.max(...entry.hull_studs) / 2 + MARGIN_STUDS) * STUD_MM,
+    };
     draw();
   }
 
@@ -78,9 +93,20 @@ export function outlineEditor(session, entry, onBadge) {
       moveTo(minus(spot, times(ARROWS[event.key], -step)));
       reframe();
     };
-    const named = { role: "button", tabindex: 0, "aria-label": `${label}: drag it, or use the arrow keys`, "data-key": label };
+    const named = {
+      role: "button",
+      tabindex: 0,
+      "aria-label": `${label}: drag it, or use the arrow keys`,
+      "data-key": label,
+    };
     const events = { onpointerdown, onpointermove, onkeydown, onpointerup: reframe };
-    return svg("g", { class: "handle", transform: `translate(${x} ${y})`, ...named, ...events }, svg("circle", { class: "touch", r: radius }), svg("circle", { r: radius * 0.42 }), face);
+    return svg(
+      "g",
+      { class: "handle", transform: `translate(${x} ${y})`, ...named, ...events },
+      svg("circle", { class: "touch", r: radius }),
+      svg("circle", { r: radius * 0.42 }),
+      face,
+    );
   }
 
   function sideHandle([label, axis, end]) {
@@ -91,16 +117,31 @@ export function outlineEditor(session, entry, onBadge) {
   function pivotHandle() {
     const [hull, turret] = [hullBadge(), findBadge(session.draft, entry.turret_badge)];
     const aimDeg = hull && turret ? turret.heading_deg - hull.heading_deg : 0;
-    const gun = svg("path", { class: "arrow", d: "M-1.5-8v-14h-4l5.5-8 5.5 8h-4v14z", transform: `rotate(${-aimDeg})` });
+    const gun = svg("path", {
+      class: "arrow",
+      d: "M-1.5-8v-14h-4l5.5-8 5.5 8h-4v14z",
+      transform: `rotate(${-aimDeg})`,
+    });
     return handle("Pivot", pivotOf(entry), (to) => movePivot(entry, to), 0.5, gun);
   }
 
   function backdrop() {
     const badge = hullBadge();
     const picture = badge && pictureAround(session, badge);
-    if (picture) return svg("g", { transform: `scale(${shrink()}) rotate(${badge.heading_deg - 90})` }, picture);
-    const stud = svg("pattern", { id: "outline-studs", width: STUD_MM, height: STUD_MM, patternUnits: "userSpaceOnUse" }, svg("circle", { cx: 4, cy: 4, r: 2.4, fill: "#6aa870" }));
-    return svg("g", {}, stud, svg("rect", { x: -1000, y: -1000, width: 2000, height: 2000, fill: "url(#outline-studs)" }), entry.badge && badgeTiles(entry.badge));
+    if (picture)
+      return svg("g", { transform: `scale(${shrink()}) rotate(${badge.heading_deg - 90})` }, picture);
+    const stud = svg(
+      "pattern",
+      { id: "outline-studs", width: STUD_MM, height: STUD_MM, patternUnits: "userSpaceOnUse" },
+      svg("circle", { cx: 4, cy: 4, r: 2.4, fill: "#6aa870" }),
+    );
+    return svg(
+      "g",
+      {},
+      stud,
+      svg("rect", { x: -1000, y: -1000, width: 2000, height: 2000, fill: "url(#outline-studs)" }),
+      entry.badge && badgeTiles(entry.badge),
+    );
   }
 
   function draw() {
@@ -109,13 +150,27 @@ export function outlineEditor(session, entry, onBadge) {
     const [length, width] = times(entry.hull_studs, STUD_MM);
     stage.setAttribute("viewBox", [x - view.reach, y - view.reach, 2 * view.reach, 2 * view.reach].join(" "));
     const front = svg("text", { x, y: y - view.reach * 0.88, "font-size": view.reach * 0.11 }, "▲ front");
-    patch(stage, backdrop(), svg("rect", { class: "body", x: left, y: top, width, height: length }), front, SIDES.map(sideHandle), entry.turret_badge && pivotHandle());
+    patch(
+      stage,
+      backdrop(),
+      svg("rect", { class: "body", x: left, y: top, width, height: length }),
+      front,
+      SIDES.map(sideHandle),
+      entry.turret_badge && pivotHandle(),
+    );
     patch(size, `${entry.hull_studs[0]} studs long, ${entry.hull_studs[1]} wide`);
     patch(
       buttons,
       entry.badge && button("Turn its front", () => edit(() => turnFront(entry)), { icon: "turn" }),
-      entry.badge && session.draft.has_camera && button(entry.turret_badge ? "Change turret badge" : "Add a turret badge", chooseTurret),
-      entry.turret_badge && button("Turn the gun's arrow", () => edit(() => (entry.turret_badge = turnedCode(entry.turret_badge))), { icon: "turn" }),
+      entry.badge &&
+        session.draft.has_camera &&
+        button(entry.turret_badge ? "Change turret badge" : "Add a turret badge", chooseTurret),
+      entry.turret_badge &&
+        button(
+          "Turn the gun's arrow",
+          () => edit(() => (entry.turret_badge = turnedCode(entry.turret_badge))),
+          { icon: "turn" },
+        ),
     );
   }
 
@@ -125,29 +180,44 @@ export function outlineEditor(session, entry, onBadge) {
     onBadge();
   }
 
+  function studsBetween(hull, turret) {
+    const apartMm = rotated(minus(turret.at_mm, hull.at_mm), -hull.heading_deg);
+    return times(apartMm, shrink() / STUD_MM).map(Math.round);
+  }
+
   function chooseTurret() {
     const hull = hullBadge();
-    pickBadge(session, { team: entry.team, title: "Which badge is on the turret?", near: hull?.at_mm, except: entry.badge }, (code) => {
-      const turret = findBadge(session.draft, code);
-      entry.turret_badge = code;
-      entry.turret_badge_height_mm = code && rounded((entry.badge_height_mm ?? 0) + BRICK_MM);
-      if (hull && turret) movePivot(entry, times(rotated(minus(turret.at_mm, hull.at_mm), -hull.heading_deg), shrink() / STUD_MM));
-      else entry.turret_offset_studs = [0, 0];
-      drawHeights();
-      reframe();
-    });
+    pickBadge(
+      session,
+      { team: entry.team, title: "Which badge is on the turret?", near: hull?.at_mm, except: entry.badge },
+      (code) => {
+        const turret = findBadge(session.draft, code);
+        entry.turret_badge = code;
+        entry.turret_badge_height_mm = code && rounded((entry.badge_height_mm ?? 0) + BRICK_MM);
+        if (hull && turret) movePivot(entry, studsBetween(hull, turret));
+        else entry.turret_offset_studs = [0, 0];
+        drawHeights();
+        reframe();
+      },
+    );
   }
 
   function drawHeights() {
     const ask = (key, label) => bricksAsk(key, label, inBricks((entry[key] ?? 44.8) - BADGE_MM));
-    const asks = [ask("badge_height_mm", "Bricks from the table to its top"), entry.turret_badge && ask("turret_badge_height_mm", "Bricks to the turret's top")];
-    const onChange = (bricks) => Object.keys(bricks).forEach((key) => (entry[key] = rounded(fromBricks(bricks[key]) + BADGE_MM)));
+    const asks = [
+      ask("badge_height_mm", "Bricks from the table to its top"),
+      entry.turret_badge && ask("turret_badge_height_mm", "Bricks to the turret's top"),
+    ];
+    const onChange = (bricks) =>
+      Object.keys(bricks).forEach((key) => (entry[key] = rounded(fromBricks(bricks[key]) + BADGE_MM)));
     fill(heights, askForm(asks.filter(Boolean), {}, { onChange }).element);
   }
 
   reframe();
   drawHeights();
-  const steps = entry.badge ? "Turn it until its front points up. Then drag the dots to its edges" : "Drag the dots to its size";
+  const steps = entry.badge
+    ? "Turn it until its front points up. Then drag the dots to the edges of its top"
+    : "Drag the dots to its size";
   const help = el("p", { class: "help" }, `${steps}: wheels count, wings and tails don't.`);
   return el("div", { class: "stack" }, el("h3", {}, "Its outline"), help, stage, size, buttons, heights);
 }

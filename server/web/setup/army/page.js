@@ -4,7 +4,7 @@ import { button } from "../../shared/buttons.js";
 import { el, patch } from "../../shared/dom.js";
 import { isAsked } from "../../shared/form.js";
 import { browserMemory } from "../../shared/memory.js";
-import { teamTag } from "../../shared/teams.js";
+import { capitalised, teamMark } from "../../shared/teams.js";
 import { openArmies } from "../library.js";
 import { card, notice, numbered } from "../parts.js";
 import { badgePicture, crop, findBadge } from "./badges.js";
@@ -13,6 +13,8 @@ import { mountChooser } from "./mounts.js";
 import { placingMap } from "./placing.js";
 import { recruiter } from "./recruits.js";
 import { openUnit } from "./unit-sheet.js";
+
+const MAIN_TRAITS = 2;
 
 export function armyPage(session, team) {
   const [building, mounting, enrolling, units] = [0, 1, 2, 3].map(() => el("div", { class: "stack" }));
@@ -35,15 +37,32 @@ export function armyPage(session, team) {
     placing.update();
   }
 
-  const title = el("span", { class: "row" }, teamTag(team, session.draft.teams), "army");
+  const title = el(
+    "span",
+    { class: "row" },
+    teamMark(team, session.draft.teams),
+    `${capitalised(team)} army`,
+  );
   const army = el("div", { class: "stack" }, card(title, units), placing.element);
-  if (!session.draft.has_camera) return { element: el("div", { class: "columns even" }, [...army.children]), update, close: placing.close };
+  if (!session.draft.has_camera)
+    return {
+      element: el("div", { class: "columns even" }, [...army.children]),
+      update,
+      close: placing.close,
+    };
 
-  const preparing = el("div", { class: "stack" }, card(numbered(1, "Build these badges"), building), card(numbered(2, "Put them on"), mounting));
-  army.prepend(card(numbered(3, "Line up under the camera"), enrolling));
+  const steps = el(
+    "div",
+    { class: "stack" },
+    card(numbered(1, "Build these badges"), building),
+    card(numbered(2, "Put them on"), mounting),
+  );
+  const lineUp = card(numbered(3, "Line up under the camera"), enrolling);
   // A player who has an army already finds it at the top.
-  const columns = session.unitsOf(team).length ? [army, preparing] : [preparing, army];
-  if (columns[0] === army) army.prepend(army.children[1]);
+  const hasArmy = session.unitsOf(team).length > 0;
+  if (hasArmy) steps.append(lineUp);
+  else army.prepend(lineUp);
+  const columns = hasArmy ? [army, steps] : [steps, army];
   return { element: el("div", { class: "columns even" }, columns), update, close: placing.close };
 }
 
@@ -53,17 +72,31 @@ function armyList(session, team) {
   const ownWarnings = warnings.filter((line) => units.some(({ entry }) => line.includes(entry.badge)));
 
   async function addWithoutBadge() {
-    if (await session.attempt("POST", "units", { team, badges: [null] })) openUnit(session, session.unitsOf(team).pop().entry);
+    if (await session.attempt("POST", "units", { team, badges: [null] }))
+      openUnit(session, session.unitsOf(team).pop().entry);
   }
 
   return [
-    el("p", { class: "help" }, units.length ? "Tap a unit to change its name and gear." : "Nobody yet. Three a side make a good first game."),
-    el("div", { class: "unit-cards" }, units.map((unit) => unitCard(session, unit))),
+    el(
+      "p",
+      { class: "help" },
+      units.length
+        ? "Tap a unit to change its name and gear."
+        : "Nobody yet. Three a side make a good first game.",
+    ),
+    el(
+      "div",
+      { class: "unit-cards" },
+      units.map((unit) => unitCard(session, unit)),
+    ),
     ownWarnings.map((line) => notice(line)),
     el(
       "div",
       { class: "row wrap" },
-      button(hasCamera ? "Add one with no badge" : "Add a unit", addWithoutBadge, { icon: "plus", kind: hasCamera ? "" : "primary" }),
+      button(hasCamera ? "Add one with no badge" : "Add a unit", addWithoutBadge, {
+        icon: "plus",
+        kind: hasCamera ? "" : "primary",
+      }),
       button("Save or load", () => openArmies(session, team), { icon: "book" }),
     ),
   ];
@@ -71,23 +104,41 @@ function armyList(session, team) {
 
 function unitCard(session, { entry, icon, pose, by_hand: isByHand }) {
   const spotted = findBadge(session.draft, entry.badge);
-  const face = el("span", { class: "crop face", "aria-hidden": true }, icon || [...entry.name][0]);
+  const face = el("span", { class: "crop unseen-unit", "aria-hidden": true }, icon || [...entry.name][0]);
   const picture = (spotted && crop(session, spotted)) ?? face;
   const isMissing = !pose && !isByHand;
-  const words = el("span", { class: "grow" }, el("strong", {}, entry.name), el("small", {}, gearOf(entry, session.about)), isMissing && el("small", { class: "missing" }, "Not on the table"));
-  return el("button", { class: "unit-card", "data-key": entry.name, onclick: () => openUnit(session, entry) }, picture, words, entry.badge && badgePicture(entry.badge));
+  const words = el(
+    "span",
+    { class: "grow" },
+    el("strong", {}, entry.name),
+    el("small", {}, gearOf(entry, session.about)),
+    isMissing && el("small", { class: "missing" }, "Not on the table"),
+  );
+  return el(
+    "button",
+    { class: "unit-card", "data-key": entry.name, onclick: () => openUnit(session, entry) },
+    picture,
+    words,
+    entry.badge && badgePicture(entry.badge),
+  );
 }
 
-/** "Minifig, sniper rifle, helmet": the first trait, then whatever is not the usual. */
+/** "Minifig, sniper rifle, helmet": the first traits, then whatever is not the usual. */
 function gearOf(entry, about) {
-  const answers = { ...Object.fromEntries(about.traits.map((ask) => [ask.key, ask.default])), ...entry.traits };
+  const answers = {
+    ...Object.fromEntries(about.traits.map((ask) => [ask.key, ask.default])),
+    ...entry.traits,
+  };
   const short = (label) => label.split(/[:(]/)[0].trim();
   const describe = (ask) => {
     const answer = answers[ask.key];
-    if (ask.type === "choice") return short(ask.choices.find((choice) => choice.value === answer)?.label ?? "");
+    if (ask.type === "choice")
+      return short(ask.choices.find((choice) => choice.value === answer)?.label ?? "");
     if (ask.type === "bool") return answer && short(ask.label);
     return ["whole", "number", "text"].includes(ask.type) && answer && `${short(ask.label)} ${answer}`;
   };
-  const notable = about.traits.filter((ask, index) => isAsked(ask, answers) && (index === 0 || answers[ask.key] !== ask.default));
+  const notable = about.traits.filter(
+    (ask, index) => isAsked(ask, answers) && (index < MAIN_TRAITS || answers[ask.key] !== ask.default),
+  );
   return notable.map(describe).filter(Boolean).join(" · ");
 }

@@ -7,7 +7,11 @@ import { card, STUD_MM } from "../parts.js";
 
 export function placingMap(session, team) {
   const map = createMap({ onTap, onDrag });
-  const element = card("Where they start", el("p", { class: "help" }, "Drag a unit, or tap it and then its place."), map.element);
+  const element = card(
+    "Where they start",
+    el("p", { class: "help" }, "Drag a unit, or tap it and then its place."),
+    map.element,
+  );
   element.classList.add("placing");
   const movable = () => session.unitsOf(team).filter((unit) => unit.by_hand && unit.pose);
   let held = null; // { name, spot } while a unit is chosen or dragged
@@ -19,7 +23,9 @@ export function placingMap(session, team) {
   }
 
   function unitAt(spot, slopMm) {
-    const near = movable().map(asUnit).filter((unit) => gapToUnit(spot, unit) <= slopMm);
+    const near = movable()
+      .map(asUnit)
+      .filter((unit) => gapToUnit(spot, unit) <= slopMm);
     return near.sort((a, b) => distance(spot, spotOf(a.pose)) - distance(spot, spotOf(b.pose)))[0];
   }
 
@@ -52,7 +58,10 @@ export function placingMap(session, team) {
     if (element.hidden) return;
     map.setTable(table, { teams, terrains: session.about.terrains });
     map.setPicture(session.picture.url);
-    map.setUnits(units.map(asUnit), { teams, marks: (unit) => (unit.name === held?.name ? ["selected"] : []) });
+    map.setUnits(units.map(asUnit), {
+      teams,
+      marks: (unit) => (unit.name === held?.name ? ["selected"] : []),
+    });
   }
 
   return { element, update, close: () => map.close() };
@@ -61,6 +70,11 @@ export function placingMap(session, team) {
 /** On the table and, where there is a grid, in the middle of a square. */
 function settled(spot, { size_mm: size, grid }) {
   if (!grid) return spot.map((value, axis) => clamp(value, 0, size[axis]));
-  const square = (value, axis) => clamp(Math.floor((value - grid.origin_mm[axis]) / grid.square_mm), 0, [grid.columns, grid.rows][axis] - 1);
+  const square = (value, axis) =>
+    clamp(
+      Math.floor((value - grid.origin_mm[axis]) / grid.square_mm),
+      0,
+      [grid.columns, grid.rows][axis] - 1,
+    );
   return spot.map((value, axis) => grid.origin_mm[axis] + (square(value, axis) + 0.5) * grid.square_mm);
 }

@@ -51,30 +51,66 @@ export function recruiter(session, team, mountName, redraw) {
 
   function recruitCard(recruit) {
     const isOn = isTicked(recruit);
-    const picture = crop(session, asTurned(recruit), { arrow: isOn && frontMatters() }) ?? badgePicture(recruit.code);
+    const picture =
+      crop(session, asTurned(recruit), { arrow: isOn && frontMatters() }) ?? el("span", { class: "crop" });
     const named = { "aria-label": `Figure with ${colourWords(recruit.code)}`, "aria-pressed": isOn };
-    const toggle = el("button", { class: "pick", ...named, onclick: () => tick([recruit], !isOn) }, picture, el("span", { class: "tick" }, icon("check")));
-    return el("div", { class: "recruit", "data-key": keyOf(recruit) }, toggle, isOn && frontMatters() && iconButton("turn", "Turn this arrow", () => turn([recruit])));
+    const toggle = el(
+      "button",
+      { class: "pick", ...named, onclick: () => tick([recruit], !isOn) },
+      picture,
+      badgePicture(asTurned(recruit).code),
+      el("span", { class: "tick" }, icon("check")),
+    );
+    return el(
+      "div",
+      { class: "recruit", "data-key": keyOf(recruit) },
+      toggle,
+      isOn && frontMatters() && iconButton("turn", "Turn this arrow", () => turn([recruit])),
+    );
   }
 
   function group(title, recruits) {
     const isAllOn = recruits.every(isTicked);
-    const all = button(isAllOn ? "Pick none" : "Pick all", () => tick(recruits, !isAllOn), { kind: "quiet link" });
+    const all = button(isAllOn ? "Pick none" : "Pick all", () => tick(recruits, !isAllOn), {
+      kind: "quiet link",
+    });
     const head = el("div", { class: "row spread" }, el("strong", {}, title), all);
-    return el("div", { role: "group", "aria-label": title }, head, el("div", { class: "recruits" }, recruits.map(recruitCard)));
+    return el(
+      "div",
+      { role: "group", "aria-label": title },
+      head,
+      el("div", { class: "recruits" }, recruits.map(recruitCard)),
+    );
   }
 
   function draw() {
     const { recruits: lines, table_found: isFound } = session.draft;
-    if (!isFound) return el("p", { class: "help" }, "The camera has not found the table yet. The host is on it.");
-    if (!lines.length) return el("p", { class: "help" }, "Stand your figures side by side on the table, and take your hands away. They will show up here.");
+    if (!isFound)
+      return el("p", { class: "help" }, "The camera has not found the table yet. The host is on it.");
+    if (!lines.length)
+      return el(
+        "p",
+        { class: "help" },
+        "Stand your figures in a line on the table, a little apart, and take your hands away. They will show up here.",
+      );
     const isLine = (line) => line.length > 2;
     const others = lines.filter((line) => !isLine(line)).flat();
     const count = ticked().length;
-    const arrows = notice("Each arrow must point the way that its figure faces.", "", button("Turn them all", () => turn(ticked()), { icon: "turn" }));
-    const words = count ? `Add ${counted(count, "figure")} to ${capitalised(team)}` : "Tap the ones that are yours";
+    const arrows = notice(
+      "Each arrow must point the way that its figure faces.",
+      "",
+      button("Turn them all", () => turn(ticked()), { icon: "turn" }),
+    );
+    const words = count
+      ? `Add ${counted(count, "figure")} to ${capitalised(team)}`
+      : "Tap the ones that are yours";
     return [
-      el("div", { class: "stack" }, lines.filter(isLine).map((line) => group(`A line of ${line.length}`, line)), others.length > 0 && group("On the table", others)),
+      el(
+        "div",
+        { class: "stack" },
+        lines.filter(isLine).map((line) => group(`A line of ${line.length}`, line)),
+        others.length > 0 && group("On the table", others),
+      ),
       count > 0 && frontMatters() && arrows,
       button(words, enrol, { kind: "primary wide enrol", disabled: !count }),
     ];

@@ -6,7 +6,10 @@ import { chip } from "../parts.js";
 import { armyPage } from "./page.js";
 
 export function armyTabs(session, teamsOf) {
-  const [tabs, body] = [el("div", { class: "chips team-tabs", role: "group", "aria-label": "Whose army" }), el("div")];
+  const [tabs, body] = [
+    el("div", { class: "chips team-tabs", role: "group", "aria-label": "Whose army" }),
+    el("div"),
+  ];
   let chosen = null;
   let shown = null;
   let page = null;
@@ -19,7 +22,12 @@ export function armyTabs(session, teamsOf) {
   function update() {
     const { teams, game, has_camera: hasCamera } = session.draft;
     const team = teamsOf().includes(chosen) ? chosen : teamsOf()[0];
-    const tab = (each) => chip([teamTag(each, teams), el("span", { class: "count" }, session.unitsOf(each).length)], each === team, () => choose(each));
+    const tab = (each) =>
+      chip(
+        [teamTag(each, teams), el("span", { class: "count" }, session.unitsOf(each).length)],
+        each === team,
+        () => choose(each),
+      );
     tabs.hidden = teamsOf().length < 2;
     patch(tabs, teamsOf().map(tab));
     const wanted = JSON.stringify([team, game, hasCamera]);

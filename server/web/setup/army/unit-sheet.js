@@ -18,10 +18,21 @@ export function openUnit(session, original) {
   const { about, draft } = session;
   const entry = { ...original };
   const name = el("input", { type: "text", value: entry.name, maxlength: 60, required: true });
-  const [outlineBox, badgeBox, trouble] = [el("div"), el("div", { class: "stack" }), el("div", { role: "alert" })];
+  const [outlineBox, badgeBox, trouble] = [
+    el("div"),
+    el("div", { class: "stack" }),
+    el("div", { role: "alert" }),
+  ];
   const units = draft.units.map((unit) => unit.entry.name);
-  const gear = askForm(about.traits, entry.traits, { teams: draft.teams, units, table: draft.table, onChange: onGear });
-  const needsHull = (traits) => Object.keys(about.hull_if).length > 0 && Object.entries(about.hull_if).every(([key, values]) => values.includes(traits[key]));
+  const gear = askForm(about.traits, entry.traits, {
+    teams: draft.teams,
+    units,
+    table: draft.table,
+    onChange: onGear,
+  });
+  const needsHull = (traits) =>
+    Object.keys(about.hull_if).length > 0 &&
+    Object.entries(about.hull_if).every(([key, values]) => values.includes(traits[key]));
   const mount = (chosen) => Object.assign(entry, mountKeys(chosen, draft.mounts));
   let hasHull = needsHull(gear.values());
   if (!hasHull && mountOf(entry, draft.mounts) === "hat") mount("hat"); // its height then follows a helmet
@@ -29,7 +40,10 @@ export function openUnit(session, original) {
   function onGear(traits) {
     if (needsHull(traits) === hasHull) return;
     hasHull = !hasHull;
-    Object.assign(entry, hasHull ? NEW_HULL : { hull_studs: null, ...NO_TURRET, ...mountKeys("hat", draft.mounts) });
+    Object.assign(
+      entry,
+      hasHull ? NEW_HULL : { hull_studs: null, ...NO_TURRET, ...mountKeys("hat", draft.mounts) },
+    );
     drawAll();
   }
 
@@ -49,12 +63,25 @@ export function openUnit(session, original) {
     if (!draft.has_camera) return;
     const spotted = findBadge(session.draft, entry.badge);
     const isWorn = entry.badge && !hasHull;
-    const turn = button("Turn its front", () => change(() => (entry.badge = turnedCode(entry.badge))), { icon: "turn" });
-    const buttons = el("div", { class: "stack" }, button(entry.badge ? "Change badge" : "Give it a badge", changeBadge), isWorn && turn);
+    const turn = button("Turn its front", () => change(() => (entry.badge = turnedCode(entry.badge))), {
+      icon: "turn",
+    });
+    const buttons = el(
+      "div",
+      { class: "stack" },
+      button(entry.badge ? "Change badge" : "Give it a badge", changeBadge),
+      isWorn && turn,
+    );
     patch(
       badgeBox,
       el("h3", {}, "Badge"),
-      el("div", { class: "row worn" }, isWorn && spotted && crop(session, spotted, { arrow: true }), entry.badge && badgePicture(entry.badge), buttons),
+      el(
+        "div",
+        { class: "row worn" },
+        isWorn && spotted && crop(session, spotted, { arrow: true }),
+        entry.badge && badgePicture(entry.badge),
+        buttons,
+      ),
       isWorn && mountChooser(mountOf(entry, draft.mounts), (chosen) => change(() => mount(chosen))),
     );
   }
@@ -76,14 +103,22 @@ export function openUnit(session, original) {
 
   function save() {
     if (!name.reportValidity() || !gear.isValid()) return;
-    send("PUT", "unit", { name: original.name, entry: { ...entry, name: name.value, traits: gear.values() } });
+    send("PUT", "unit", {
+      name: original.name,
+      entry: { ...entry, name: name.value, traits: gear.values() },
+    });
   }
 
   drawAll();
+  gear.element.classList.add("gear");
   // The outline comes straight after the trait that calls for it.
   const kindField = gear.element.children[about.traits.findIndex((ask) => ask.key in about.hull_if)];
   kindField?.after(outlineBox);
-  const remove = button("Remove", () => send("DELETE", `unit${query({ name: original.name })}`), { icon: "bin" });
+  const remove = button("Remove", () => send("DELETE", `unit${query({ name: original.name })}`), {
+    icon: "bin",
+  });
   const nameField = el("label", { class: "field" }, el("span", { class: "label" }, "Name"), name);
-  const sheet = openSheet(original.name, [nameField, gear.element, badgeBox, trouble], { footer: [remove, button("Save", save, { kind: "primary" })] });
+  const sheet = openSheet(original.name, [nameField, gear.element, badgeBox, trouble], {
+    footer: [remove, button("Save", save, { kind: "primary" })],
+  });
 }

@@ -19,7 +19,16 @@ const SMALLEST_LABELLED_MM = 3 * STUD_MM;
 export class TableEditor {
   /** `onChange(table)` runs at each edit. `actions` are further buttons for the panel. */
   constructor({ about, teams, actions = [], onChange }) {
-    Object.assign(this, { about, teams, onChange, table: null, undos: [], firstSpot: null, hasPicture: false, isBusy: false });
+    Object.assign(this, {
+      about,
+      teams,
+      onChange,
+      table: null,
+      undos: [],
+      firstSpot: null,
+      hasPicture: false,
+      isBusy: false,
+    });
     this.tools = toolsFor(about, teams);
     this.tool = this.tools[0];
     this.answers = new Map();
@@ -32,14 +41,25 @@ export class TableEditor {
     this.toolbar = el("div", { class: "tools", role: "group", "aria-label": "Tools" });
     this.panel = el("div", { class: "stack" });
     this.buttons = el("div", { class: "row wrap" });
-    const side = el("div", { class: "stack" }, el("div", { class: "card" }, this.panel), this.buttons, el("div", { class: "row wrap" }, actions));
+    const side = el(
+      "div",
+      { class: "stack" },
+      el("div", { class: "card" }, this.panel),
+      this.buttons,
+      el("div", { class: "row wrap" }, actions),
+    );
     this.element = el("div", { class: "editor" }, this.toolbar, this.map.element, side);
   }
 
   /** From outside. What can be undone is kept only while it is our own edit coming back. */
   setTable(table) {
-    const isSame = (key) => JSON.stringify(table[key].map((thing) => thing.id)) === JSON.stringify(this.table[key].map((thing) => thing.id));
-    const isOurs = this.table && String(table.size_mm) === String(this.table.size_mm) && ["walls", "areas", "items"].every(isSame);
+    const isSame = (key) =>
+      JSON.stringify(table[key].map((thing) => thing.id)) ===
+      JSON.stringify(this.table[key].map((thing) => thing.id));
+    const isOurs =
+      this.table &&
+      String(table.size_mm) === String(this.table.size_mm) &&
+      ["walls", "areas", "items"].every(isSame);
     this.table = table;
     if (isOurs) return this.drawMap();
     this.undos = [];
@@ -50,7 +70,7 @@ export class TableEditor {
     this.map.setPicture(url);
     if (Boolean(url) === this.hasPicture) return;
     this.hasPicture = Boolean(url);
-    if (this.table) this.drawButtons();
+    if (this.table) this.draw();
   }
 
   commit(table, { redrawPanel = false } = {}) {
@@ -96,7 +116,8 @@ export class TableEditor {
     const { tool, firstSpot } = this;
     const spot = onTable(tapped, this.table);
     if (tool === CHANGE) this.selection.tap(tapped, slopMm);
-    else if (tool.tap || tool.brush) this.apply((table, answers) => (tool.tap ?? tool.brush)(table, spot, answers, slopMm));
+    else if (tool.tap || tool.brush)
+      this.apply((table, answers) => (tool.tap ?? tool.brush)(table, spot, answers, slopMm));
     else if (firstSpot) this.stretch(firstSpot, spot);
     else this.sketch((this.firstSpot = spot), spot);
   }
@@ -105,9 +126,12 @@ export class TableEditor {
     const { tool } = this;
     this.firstSpot = null;
     const cancel = () => this.drawMap();
-    if (tool.box || (tool.line && !tool.isLive)) return { move: (to) => this.sketch(from, to), end: (to) => this.stretch(from, to), cancel };
+    if (tool.box || (tool.line && !tool.isLive))
+      return { move: (to) => this.sketch(from, to), end: (to) => this.stretch(from, to), cancel };
     const tableAt = tool === CHANGE ? this.selection.drag(from, slopMm) : this.liveDrag(from);
-    return tableAt && { move: (to) => this.drawMap(tableAt(to)), end: (to) => this.commit(tableAt(to)), cancel };
+    return (
+      tableAt && { move: (to) => this.drawMap(tableAt(to)), end: (to) => this.commit(tableAt(to)), cancel }
+    );
   }
 
   /** For a tool whose result shows during the drag: a function from where it has got to, to a table. */
@@ -118,7 +142,8 @@ export class TableEditor {
     let [table, last] = [this.table, from];
     return (to) => {
       const steps = Math.ceil(distance(last, to) / STUD_MM) || 1;
-      for (let step = 0; step <= steps; step++) table = tool.brush(table, plus(last, times(minus(to, last), step / steps)), this.form.values());
+      for (let step = 0; step <= steps; step++)
+        table = tool.brush(table, plus(last, times(minus(to, last), step / steps)), this.form.values());
       last = to;
       return table;
     };
@@ -127,14 +152,33 @@ export class TableEditor {
   stretch(from, to) {
     const { box, line } = this.tool;
     this.firstSpot = null;
-    this.apply((table, answers) => (box ? box(table, studBox(from, to, table), answers) : line(table, onTable(from, table), onTable(to, table), answers)));
+    this.apply((table, answers) =>
+      box
+        ? box(table, studBox(from, to, table), answers)
+        : line(table, onTable(from, table), onTable(to, table), answers),
+    );
   }
 
   sketch(from, to) {
     const ring = this.tool.box && studBox(from, to, this.table);
-    const size = ring && pin(ring[2], caption(minus(ring[2], ring[0]).map((side) => side / STUD_MM).join(" × "), -14));
+    const size =
+      ring &&
+      pin(
+        ring[2],
+        caption(
+          minus(ring[2], ring[0])
+            .map((side) => side / STUD_MM)
+            .join(" × "),
+          -14,
+        ),
+      );
     const start = pin(from, svg("circle", { class: "spot", r: 5 }));
-    patch(this.map.layer("top"), svg("path", { class: "chosen", d: ring ? ringsPath([ring]) : linePath([from, to]) }), start, size);
+    patch(
+      this.map.layer("top"),
+      svg("path", { class: "chosen", d: ring ? ringsPath([ring]) : linePath([from, to]) }),
+      start,
+      size,
+    );
   }
 
   pick(tool) {
@@ -151,26 +195,55 @@ export class TableEditor {
 
   drawButtons() {
     const toolButton = (tool) => {
-      const picture = svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: tool.icon }));
-      return el("button", { class: "button tool", "aria-pressed": tool === this.tool, "data-key": tool.label, onclick: () => this.pick(tool) }, picture, tool.label);
+      const picture = svg(
+        "svg",
+        { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true },
+        svg("path", { d: tool.icon }),
+      );
+      return el(
+        "button",
+        {
+          class: "button tool",
+          "aria-pressed": tool === this.tool,
+          "data-key": tool.label,
+          onclick: () => this.pick(tool),
+        },
+        picture,
+        tool.label,
+      );
     };
     patch(this.toolbar, this.tools.filter((tool) => this.hasPicture || !tool.needsPicture).map(toolButton));
     const undo = button("Undo", () => this.undo(), { icon: "undo", disabled: !this.undos.length });
-    patch(this.buttons, undo, this.hasPicture && button("Find the walls again", () => this.takeSeenWalls(), { icon: "camera" }));
+    patch(
+      this.buttons,
+      undo,
+      this.hasPicture && button("Find the walls again", () => this.takeSeenWalls(), { icon: "camera" }),
+    );
   }
 
   drawPanel() {
     const { tool, table } = this;
     const onChange = (answers) => {
       this.answers.set(tool, answers);
-      const isComplete = tool.asks.every((ask) => ask.key in answers) && !this.form.element.querySelector(":invalid");
+      const isComplete =
+        tool.asks.every((ask) => ask.key in answers) && !this.form.element.querySelector(":invalid");
       if (tool.answered && isComplete) this.commit(tool.answered(this.table, answers));
     };
     this.form = tool.asks && askForm(tool.asks, tool.given?.(table) ?? this.answers.get(tool), { onChange });
     if (this.selection.thing) return fill(this.panel, this.selection.panel());
     const title = tool === CHANGE ? counted(table.walls.length, "wall") : tool.label;
-    const hint = tool === CHANGE && !table.walls.length ? "Pick a tool to draw some, or just go on." : tool.hint;
-    const numbers = tool === CHANGE && table.walls.length > 0 && el("p", { class: "help" }, "The numbers are heights in bricks.");
+    const noWalls = this.hasPicture
+      ? "Pick “By colour” and tap one, or draw them with “Wall”."
+      : "Pick “Wall” to draw some, or just go on.";
+    const hint = tool === CHANGE && !table.walls.length ? noWalls : tool.hint;
+    const numbers =
+      tool === CHANGE &&
+      table.walls.length > 0 &&
+      el(
+        "p",
+        { class: "help" },
+        "The numbers are heights in bricks. A vehicle may count as a wall until it is in an army.",
+      );
     return fill(this.panel, el("h3", {}, title), el("p", {}, hint), numbers, this.form?.element);
   }
 
@@ -189,6 +262,10 @@ function heightLabel(wall) {
   const [low, high] = bounds(wall.footprint_mm);
   if (Math.max(...minus(high, low)) < SMALLEST_LABELLED_MM) return null;
   const middle = midpoint(low, high);
-  const onEdge = () => sideMiddles(wall.footprint_mm).sort((a, b) => distance(a, middle) - distance(b, middle))[0];
-  return pin(gapTo(middle, "walls", wall) === 0 ? middle : onEdge(), caption(rounded(wall.height_mm / BRICK_MM)));
+  const onEdge = () =>
+    sideMiddles(wall.footprint_mm).sort((a, b) => distance(a, middle) - distance(b, middle))[0];
+  return pin(
+    gapTo(middle, "walls", wall) === 0 ? middle : onEdge(),
+    caption(rounded(wall.height_mm / BRICK_MM)),
+  );
 }

@@ -6,10 +6,29 @@ import { button, iconButton } from "../../shared/buttons.js";
 import { el, svg } from "../../shared/dom.js";
 import { askForm } from "../../shared/form.js";
 import { bricksAsk, fromBricks, inBricks, STUD_MM } from "../parts.js";
-import { gapTo, hasArea, heightAt, KINDS, onTable, removed, replaced, sideMiddles, snapped, thingsAt, transformed, turned, withCornerAt } from "./shapes.js";
+import {
+  gapTo,
+  hasArea,
+  heightAt,
+  KINDS,
+  onTable,
+  removed,
+  replaced,
+  sideMiddles,
+  snapped,
+  thingsAt,
+  transformed,
+  turned,
+  withCornerAt,
+} from "./shapes.js";
 
 const TURN_DEG = 15;
-const NUDGES = [["left", [-1, 0]], ["up", [0, 1]], ["down", [0, -1]], ["right", [1, 0]]];
+const NUDGES = [
+  ["left", [-1, 0]],
+  ["up", [0, 1]],
+  ["down", [0, -1]],
+  ["right", [1, 0]],
+];
 const SQUARE = { key: "square", label: "Keep its corners square", type: "bool" };
 
 export class Selection {
@@ -34,7 +53,10 @@ export class Selection {
     if (!this.thing || this.list === "items") return [];
     const spots = KINDS[this.list].spots(this.thing);
     const middles = this.isOutlined && !this.keepSquare ? sideMiddles(spots) : [];
-    return [...spots.map((spot, index) => ({ spot, index })), ...middles.map((spot, index) => ({ spot, index: index + 1, isNew: true }))];
+    return [
+      ...spots.map((spot, index) => ({ spot, index })),
+      ...middles.map((spot, index) => ({ spot, index: index + 1, isNew: true })),
+    ];
   }
 
   handleAt(spot, reachMm) {
@@ -44,15 +66,25 @@ export class Selection {
 
   withThing(thing) {
     const { table } = this.editor;
-    const grounded = (key) => ({ [key]: { ...thing[key], z_mm: heightAt(table, [thing[key].x_mm, thing[key].y_mm]) } });
-    return replaced(table, this.list, Object.assign({}, thing, ...["at", "foot", "top"].filter((key) => thing[key]).map(grounded)));
+    const grounded = (key) => ({
+      [key]: { ...thing[key], z_mm: heightAt(table, [thing[key].x_mm, thing[key].y_mm]) },
+    });
+    return replaced(
+      table,
+      this.list,
+      Object.assign({}, thing, ...["at", "foot", "top"].filter((key) => thing[key]).map(grounded)),
+    );
   }
 
   withHandleAt({ index, isNew }, spot) {
     const to = onTable(this.isOutlined ? snapped(spot) : spot, this.editor.table);
     const ring = KINDS[this.list].spots(this.thing);
-    const spots = isNew ? [...ring.slice(0, index), to, ...ring.slice(index)] : withCornerAt(ring, index, to, this.keepSquare);
-    return this.isOutlined && !hasArea(spots) ? this.editor.table : this.withThing(KINDS[this.list].moved(this.thing, spots));
+    const spots = isNew
+      ? [...ring.slice(0, index), to, ...ring.slice(index)]
+      : withCornerAt(ring, index, to, this.keepSquare);
+    return this.isOutlined && !hasArea(spots)
+      ? this.editor.table
+      : this.withThing(KINDS[this.list].moved(this.thing, spots));
   }
 
   shifted(by) {
@@ -88,17 +120,31 @@ export class Selection {
     if (this.list === "items") return dot(spots[0], "chosen", 16);
     const middles = this.isOutlined && !this.keepSquare ? sideMiddles(spots) : [];
     const outline = svg("path", { class: "chosen", d: ringsPath([spots]) });
-    return [outline, middles.map((spot) => dot(spot, "spot", 4)), spots.map((spot) => dot(spot, "spot", 6)), this.held && dot(this.held.spot, "chosen", 14)];
+    return [
+      outline,
+      middles.map((spot) => dot(spot, "spot", 4)),
+      spots.map((spot) => dot(spot, "spot", 6)),
+      this.held && dot(this.held.spot, "chosen", 14),
+    ];
   }
 
   panel() {
     const { editor, thing, list } = this;
     const nudge = ([name, way]) => {
-      const move = () => editor.commit(this.shifted(rotated(times(way, STUD_MM), -editor.map.viewport.turnDeg).map(Math.round)));
+      const move = () =>
+        editor.commit(
+          this.shifted(rotated(times(way, STUD_MM), -editor.map.viewport.turnDeg).map(Math.round)),
+        );
       return iconButton("back", `Move it ${name}`, move, { kind: `nudge-${name}` });
     };
-    const turn = iconButton("turn", "Turn it a little", () => editor.commit(this.withThing(turned(list, this.thing, -TURN_DEG))));
-    const erase = button("Erase it", () => editor.commit(removed(editor.table, list, this.id), { redrawPanel: true }), { icon: "bin" });
+    const turn = iconButton("turn", "Turn it a little", () =>
+      editor.commit(this.withThing(turned(list, this.thing, -TURN_DEG))),
+    );
+    const erase = button(
+      "Erase it",
+      () => editor.commit(removed(editor.table, list, this.id), { redrawPanel: true }),
+      { icon: "bin" },
+    );
     const onSquare = ({ square }) => {
       this.keepSquare = square;
       editor.drawMap();
@@ -106,7 +152,11 @@ export class Selection {
     return [
       el("h3", {}, nameOf(list, thing)),
       list === "walls" && this.heightsForm(),
-      el("p", { class: "help" }, list === "items" ? "Drag it, or use the arrows." : "Drag it or its corners, or use the arrows."),
+      el(
+        "p",
+        { class: "help" },
+        list === "items" ? "Drag it, or use the arrows." : "Drag it or its corners, or use the arrows.",
+      ),
       el("div", { class: "row wrap nudges" }, NUDGES.map(nudge), this.isOutlined && turn),
       this.isOutlined && askForm([SQUARE], { square: this.keepSquare }, { onChange: onSquare }).element,
       erase,
@@ -114,12 +164,16 @@ export class Selection {
   }
 
   heightsForm() {
-    const asks = [bricksAsk("top", "Height in bricks", inBricks(this.thing.height_mm)), bricksAsk("bottom", "Open underneath", inBricks(this.thing.bottom_mm), 0)];
+    const asks = [
+      bricksAsk("top", "Height in bricks", inBricks(this.thing.height_mm)),
+      bricksAsk("bottom", "Open underneath", inBricks(this.thing.bottom_mm), 0),
+    ];
     const warning = el("p", { class: "notice bad", hidden: true }, "Its top must be above its underside.");
     const onChange = ({ top = 0, bottom = 0 }) => {
       const [topMm, bottomMm] = [fromBricks(top), fromBricks(bottom)];
       warning.hidden = topMm > bottomMm;
-      if (warning.hidden && !form.element.querySelector(":invalid")) this.editor.commit(this.withThing({ ...this.thing, height_mm: topMm, bottom_mm: bottomMm }));
+      if (warning.hidden && !form.element.querySelector(":invalid"))
+        this.editor.commit(this.withThing({ ...this.thing, height_mm: topMm, bottom_mm: bottomMm }));
     };
     const form = askForm(asks, {}, { onChange });
     return [form.element, warning];
@@ -127,6 +181,7 @@ export class Selection {
 }
 
 function nameOf(list, thing) {
-  if (list === "walls") return thing.door ? "This door" : thing.bottom_mm > 0 ? "This raised part" : "This wall";
+  if (list === "walls")
+    return thing.door ? "This door" : thing.bottom_mm > 0 ? "This raised part" : "This wall";
   return list === "ladders" ? "This ladder" : thing.label || `This ${thing.kind}`;
 }

@@ -14,7 +14,14 @@ import { added, freshId, heightAt, heightUnder, removed, thingsAt } from "./shap
 const USUAL_ROOF_MM = 6 * BRICK_MM;
 
 const refuse = (words) => new Refused({ name: "cannot", words });
-const wall = (ring, bottomMm, heightMm) => ({ id: freshId("wall"), footprint_mm: ring, holes_mm: [], bottom_mm: bottomMm, height_mm: heightMm, door: null });
+const wall = (ring, bottomMm, heightMm) => ({
+  id: freshId("wall"),
+  footprint_mm: ring,
+  holes_mm: [],
+  bottom_mm: bottomMm,
+  height_mm: heightMm,
+  door: null,
+});
 const poseAt = (table, spot) => ({ ...placeAt(spot), z_mm: heightAt(table, spot) });
 
 /** The laptop does the cutting. */
@@ -22,7 +29,13 @@ async function rebuilt(table, route, request) {
   return { ...table, ...(await post(`/api/setup/walls/${route}`, { walls: table.walls, ...request })) };
 }
 
-const opened = (table, kind, ring, bottom = 0, top = 0) => rebuilt(table, "opening", { kind, outline_mm: ring, bottom_mm: fromBricks(bottom), top_mm: fromBricks(top) });
+const opened = (table, kind, ring, bottom = 0, top = 0) =>
+  rebuilt(table, "opening", {
+    kind,
+    outline_mm: ring,
+    bottom_mm: fromBricks(bottom),
+    top_mm: fromBricks(top),
+  });
 
 export const CHANGE = {
   label: "Change",
@@ -35,7 +48,7 @@ const WALL_TOOLS = [
     label: "Wall",
     icon: "M3 5h18v14H3zM3 12h18M9 5v7M15 12v7",
     hint: "Drag over the studs that a wall or a platform covers.",
-    asks: [bricksAsk("height", "Height in bricks", 4)],
+    asks: [bricksAsk("height", "Height in bricks", 5)],
     box: (table, ring, { height }) => added(table, "walls", wall(ring, 0, fromBricks(height))),
   },
   {
@@ -52,14 +65,17 @@ const WALL_TOOLS = [
     icon: "M12 3c9 10 7 18 0 18S3 13 12 3z",
     hint: "Tap the top of a wall that was missed. Everything of that colour becomes wall.",
     needsPicture: true,
-    asks: [bricksAsk("bricks", "Height in bricks", 4)],
+    asks: [bricksAsk("bricks", "Height in bricks", 5)],
     tap: (table, spot, { bricks }) => rebuilt(table, "colour", { at_mm: spot, bricks }),
   },
+];
+
+const CASTLE_TOOLS = [
   {
     label: "Arch",
     icon: "M3 20V4h18v16h-5v-7a4 4 0 00-8 0v7z",
     hint: "Drag across a wall, where figures can walk under it.",
-    asks: [bricksAsk("top", "Opening's height in bricks", 5)],
+    asks: [bricksAsk("top", "Opening's height in bricks", 4)],
     box: (table, ring, { top }) => opened(table, "arch", ring, 0, top),
   },
   {
@@ -90,8 +106,14 @@ const WALL_TOOLS = [
   },
 ];
 
-const teamAsk = (teams) => ({ key: "team", label: "Whose", type: "choice", choices: teams.map((team) => ({ value: team, label: capitalised(team) })) });
-const area = (table, kind, ring, team = null) => added(table, "areas", { id: freshId(kind), kind, outline_mm: ring, team });
+const teamAsk = (teams) => ({
+  key: "team",
+  label: "Whose",
+  type: "choice",
+  choices: teams.map((team) => ({ value: team, label: capitalised(team) })),
+});
+const area = (table, kind, ring, team = null) =>
+  added(table, "areas", { id: freshId(kind), kind, outline_mm: ring, team });
 
 const markTools = (teams) => ({
   door: {
@@ -125,16 +147,27 @@ const markTools = (teams) => ({
   },
 });
 
-function itemTool(choices, teams) {
+function itemTool(items, teams) {
+  const choices = items.map((item) => ({ ...item, label: item.label.split(":")[0] }));
   const owner = teamAsk(teams);
   return {
     label: "Loose item",
     icon: "M20 4h-4L7 15l2 2L20 8zM5 13l6 6M4 20l4-4",
     hint: "Choose one, and tap where it lies.",
-    asks: [{ key: "kind", label: "What", type: "choice", choices }, { ...owner, choices: [{ value: "", label: "Nobody's" }, ...owner.choices] }],
+    asks: [
+      { key: "kind", label: "What", type: "choice", choices },
+      { ...owner, choices: [{ value: "", label: "Nobody's" }, ...owner.choices] },
+    ],
     tap(table, spot, { kind, team }) {
       const { label, icon } = choices.find((choice) => choice.value === kind);
-      return added(table, "items", { id: freshId(kind), kind, at: poseAt(table, spot), team: team || null, label: label.split(":")[0], icon });
+      return added(table, "items", {
+        id: freshId(kind),
+        kind,
+        at: poseAt(table, spot),
+        team: team || null,
+        label,
+        icon,
+      });
     },
   };
 }
@@ -143,5 +176,8 @@ function itemTool(choices, teams) {
 export function toolsFor(about, teams) {
   const marks = markTools(teams);
   const items = about.items.length ? [itemTool(about.items, teams)] : [];
-  return [...(about.grid_squares ? gridTools(about.terrains) : []), CHANGE, ...WALL_TOOLS, ...about.marks.map((mark) => marks[mark]), ...items];
+  const ground = about.grid_squares
+    ? [...gridTools(about.terrains), CHANGE, ...WALL_TOOLS]
+    : [CHANGE, ...WALL_TOOLS, ...CASTLE_TOOLS];
+  return [...ground, ...about.marks.map((mark) => marks[mark]), ...items];
 }

@@ -9,7 +9,20 @@ import { openArmies } from "../library.js";
 import { card } from "../parts.js";
 
 const FEWEST_TEAMS = 2;
-const TEAM_NAMES = ["red", "blue", "green", "yellow", "purple", "orange", "pink", "teal", "white", "black", "brown", "grey"];
+const TEAM_NAMES = [
+  "red",
+  "blue",
+  "green",
+  "yellow",
+  "purple",
+  "orange",
+  "pink",
+  "teal",
+  "white",
+  "black",
+  "brown",
+  "grey",
+];
 
 export function armiesStep(session) {
   const invite = invitation();
@@ -20,8 +33,20 @@ export function armiesStep(session) {
     button("Teams and their order", () => openTeams(session), { icon: "people" }),
     button("Save or load all", () => openArmies(session), { icon: "book" }),
   );
-  const words = el("p", {}, "Each child scans the code and builds an army on their own phone. Or build them all here.");
-  const top = card("", el("div", { class: "columns even" }, el("div", { class: "stack" }, words, buttons), invite.element));
+  const words = el(
+    "p",
+    {},
+    "Each child scans the code and builds an army on their own phone. Or build them all here.",
+  );
+  const top = card(
+    "",
+    el(
+      "div",
+      { class: "columns even inviting" },
+      el("div", { class: "stack" }, words, buttons),
+      invite.element,
+    ),
+  );
 
   function update() {
     invite.update(session.view);
@@ -48,20 +73,35 @@ function openTeams(session) {
       "div",
       { class: "row" },
       el("span", { class: "step-mark", "aria-hidden": true }, index + 1),
-      el("input", { type: "text", class: "grow", value: team.name, maxlength: 60, "aria-label": `Name of team ${index + 1}`, oninput }),
+      el("input", {
+        type: "text",
+        class: "grow",
+        value: team.name,
+        maxlength: 60,
+        "aria-label": `Name of team ${index + 1}`,
+        oninput,
+      }),
       iconButton("back", `Move ${team.name} earlier`, earlier, { kind: "upward", disabled: index === 0 }),
-      iconButton("bin", `Remove ${team.name}`, () => edit(() => teams.splice(index, 1)), { disabled: teams.length <= FEWEST_TEAMS }),
+      iconButton("bin", `Remove ${team.name}`, () => edit(() => teams.splice(index, 1)), {
+        disabled: teams.length <= FEWEST_TEAMS,
+      }),
     );
   }
 
   function draw() {
     const name = TEAM_NAMES.find((spare) => teams.every((team) => team.name.toLowerCase() !== spare));
     const add = () => edit(() => teams.push({ name, was: null }));
-    fill(list, teams.map(teamRow), teams.length < TEAM_NAMES.length && button("Add a team", add, { icon: "plus" }));
+    fill(
+      list,
+      teams.map(teamRow),
+      teams.length < TEAM_NAMES.length && button("Add a team", add, { icon: "plus" }),
+    );
   }
 
   async function save() {
-    const lost = session.draft.teams.filter((name) => session.unitsOf(name).length && teams.every((team) => team.was !== name));
+    const lost = session.draft.teams.filter(
+      (name) => session.unitsOf(name).length && teams.every((team) => team.was !== name),
+    );
     const words = `The units of ${lost.join(" and ")} will go too.`;
     if (lost.length && !(await confirmSheet("Remove the army?", words, "Remove", { kind: "danger" }))) return;
     const named = teams.map((team) => ({ ...team, name: team.name || " " }));
@@ -69,6 +109,10 @@ function openTeams(session) {
   }
 
   draw();
-  const help = el("p", { class: "help" }, "They play in this order. A team named after a colour wears that colour.");
+  const help = el(
+    "p",
+    { class: "help" },
+    "They play in this order. A team named after a colour wears that colour.",
+  );
   const sheet = openSheet("Teams", [help, list], { footer: [button("Save", save, { kind: "primary" })] });
 }

@@ -6,10 +6,22 @@ import { openSheet } from "../../shared/sheet.js";
 import { chip, form, lengthFields, notice } from "../parts.js";
 
 const BASEPLATE_MM = 256;
-const USUAL_PLATES = [[2, 2], [3, 2], [4, 2], [4, 3]];
+const USUAL_PLATES = [
+  [2, 2],
+  [3, 2],
+  [4, 2],
+  [4, 3],
+];
 
 export function askForStream(session, onChosen) {
-  const address = el("input", { type: "text", inputmode: "url", required: true, autocapitalize: "off", spellcheck: "false", placeholder: "http://192.168.1.23:8080/video" });
+  const address = el("input", {
+    type: "text",
+    inputmode: "url",
+    required: true,
+    autocapitalize: "off",
+    spellcheck: "false",
+    placeholder: "http://192.168.1.23:8080/video",
+  });
 
   async function submit() {
     if (!(await session.attempt("PUT", "camera", { source: address.value }))) return;
@@ -21,7 +33,11 @@ export function askForStream(session, onChosen) {
     "A phone as the camera",
     form(
       submit,
-      el("p", {}, "Start an “IP camera” app on an old phone, on the same Wi-Fi. Type the address of its video, as the app shows it."),
+      el(
+        "p",
+        {},
+        "Start an “IP camera” app on an old phone, on the same Wi-Fi. Type the address of its video, as the app shows it.",
+      ),
       el("label", { class: "field" }, el("span", { class: "label" }, "Address"), address),
       button("Connect", null, { kind: "primary", type: "submit" }),
     ),
@@ -38,7 +54,9 @@ export function askForPlainTable(session) {
     if (await session.attempt("PUT", "table/plain", { size_mm: sizeMm })) sheet.close();
   }
 
-  const plates = USUAL_PLATES.map((counts) => chip(`${counts.join(" × ")} baseplates`, false, () => use(counts.map((count) => count * BASEPLATE_MM))));
+  const plates = USUAL_PLATES.map((counts) =>
+    chip(`${counts.join(" × ")} baseplates`, false, () => use(counts.map((count) => count * BASEPLATE_MM))),
+  );
   const sheet = openSheet("Play with no camera", [
     el("p", {}, "You draw the walls, and drag the pieces on the screen. How big is the table?"),
     table && hasCamera && notice("This takes the place of the table that the camera found."),

@@ -8,8 +8,18 @@ export function gameStep(session, goTo) {
   }
 
   function gameCard(game) {
-    const attributes = { class: "card game", "aria-pressed": game.id === session.draft.game, onclick: () => choose(game) };
-    return el("button", attributes, el("strong", {}, game.title), el("span", {}, game.blurb), el("small", { class: "help" }, game.credit));
+    const attributes = {
+      class: "card game",
+      "aria-pressed": game.id === session.draft.game,
+      onclick: () => choose(game),
+    };
+    return el(
+      "button",
+      attributes,
+      el("strong", {}, game.title),
+      el("span", {}, game.blurb),
+      el("small", { class: "help" }, game.credit),
+    );
   }
 
   return { element, update: () => patch(element, session.games.map(gameCard)) };

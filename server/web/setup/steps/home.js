@@ -29,20 +29,43 @@ export function homePage(session, goTo) {
   const versus = (teams) => teams.map(capitalised).join(" against ");
 
   function choice(title, words, action) {
-    return el("div", { class: "row spread wrap" }, el("div", { class: "choice-words" }, el("strong", {}, title), el("p", { class: "help" }, words)), action);
+    return el(
+      "div",
+      { class: "row spread wrap" },
+      el("div", { class: "choice-words" }, el("strong", {}, title), el("p", { class: "help" }, words)),
+      action,
+    );
   }
 
   function savedGame(game, index) {
-    const when = new Date(game.played_at).toLocaleString([], { weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+    const when = new Date(game.played_at).toLocaleString([], {
+      weekday: "short",
+      day: "numeric",
+      month: "short",
+      hour: "numeric",
+      minute: "2-digit",
+    });
     const look = { kind: index === 0 && !game.finished ? "go" : "", disabled: isBusy };
-    const action = button(game.finished ? "Look back" : "Resume", () => begin("resume", { id: game.id }), look);
-    return choice(titleOf(game.game), `${versus(game.teams)} · ${when} · ${counted(game.moves, "move")}`, action);
+    const action = button(
+      game.finished ? "Look back" : "Resume",
+      () => begin("resume", { id: game.id }),
+      look,
+    );
+    return choice(
+      titleOf(game.game),
+      `${versus(game.teams)} · ${when} · ${counted(game.moves, "move")}`,
+      action,
+    );
   }
 
   function playAgain() {
     const { draft, about } = session;
     const words = `${versus(draft.teams)} · ${counted(draft.units.length, "unit")} · ${draft.table_name || "the same table"}`;
-    const action = button(isBusy ? "Finding the table…" : "Play again", () => begin("start"), { kind: "go", icon: "play", disabled: isBusy });
+    const action = button(isBusy ? "Finding the table…" : "Play again", () => begin("start"), {
+      kind: "go",
+      icon: "play",
+      disabled: isBusy,
+    });
     return card("Same table, same armies", choice(about.title, words, action));
   }
 
@@ -53,11 +76,37 @@ export function homePage(session, goTo) {
     const { table, units } = session.draft;
     patch(
       choices,
-      el("div", { role: "alert", hidden: !trouble }, trouble && notice(trouble, "bad", button("Check the camera", () => goTo("camera")))),
+      el(
+        "div",
+        { role: "alert", hidden: !trouble },
+        trouble &&
+          notice(
+            trouble,
+            "bad",
+            button("Check the camera", () => goTo("camera")),
+          ),
+      ),
       unfinished.length > 0 && card("Carry on", unfinished.map(savedGame)),
       table && units.length > 0 && playAgain(),
-      card("Something else", choice("A new game", "Change the game, the table or the armies.", button("Set it up", () => goTo("game"), { kind: "primary" }))),
-      older.length > 0 && el("details", { class: "card", open: choices.querySelector("details")?.open }, summary, el("div", { class: "stack" }, older.map((game) => savedGame(game)))),
+      card(
+        "Something else",
+        choice(
+          "A new game",
+          "Change the game, the table or the armies.",
+          button("Set it up", () => goTo("game"), { kind: "primary" }),
+        ),
+      ),
+      older.length > 0 &&
+        el(
+          "details",
+          { class: "card", open: choices.querySelector("details")?.open },
+          summary,
+          el(
+            "div",
+            { class: "stack" },
+            older.map((game) => savedGame(game)),
+          ),
+        ),
     );
     invite.update(session.view);
   }

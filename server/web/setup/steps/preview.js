@@ -10,10 +10,15 @@ const FRAME_MS = 400;
 
 export class Preview {
   constructor() {
-    const onTap = (spot) => this.placeCorner(this.corners.length < 4 ? this.corners.length : this.nearestCorner(spot), spot);
-    this.map = createMap({ label: "The camera's picture", onTap, onDrag: (spot, touch) => this.dragCorner(spot, touch) });
+    const onTap = (spot) =>
+      this.placeCorner(this.corners.length < 4 ? this.corners.length : this.nearestCorner(spot), spot);
+    this.map = createMap({
+      label: "The camera's picture",
+      onTap,
+      onDrag: (spot, touch) => this.dragCorner(spot, touch),
+    });
     this.words = el("p", {});
-    this.element = el("div", { class: "preview" }, this.words, this.map.element);
+    this.element = el("div", { class: "camera-view" }, this.words, this.map.element);
     this.map.element.hidden = true;
     this.picture = new Picture(() => this.picture.url && this.map.setPicture(this.picture.url));
     Object.assign(this, { aiming: null, corners: [], onCorners: null, frames: 0, isClosed: false });
@@ -22,7 +27,8 @@ export class Preview {
 
   /** Single pictures, each asked for when the last has come: phones and proxies choke on a stream. */
   async poll() {
-    if (this.aiming?.picture_px && !document.hidden) await this.picture.show(`/api/setup/camera.jpg?n=${this.frames++}`);
+    if (this.aiming?.picture_px && !document.hidden)
+      await this.picture.show(`/api/setup/camera.jpg?n=${this.frames++}`);
     if (!this.isClosed) this.timer = setTimeout(() => this.poll(), FRAME_MS);
   }
 
@@ -56,20 +62,24 @@ export class Preview {
 
   placeCorner(index, spot) {
     if (!this.onCorners) return;
-    this.corners[index] = this.turned(spot).map((value, axis) => clamp(value, 0, this.aiming.picture_px[axis] - 1));
+    this.corners[index] = this.turned(spot).map((value, axis) =>
+      clamp(value, 0, this.aiming.picture_px[axis] - 1),
+    );
     this.draw();
   }
 
   dragCorner(spot, { slopMm }) {
     const index = this.nearestCorner(spot);
-    if (!this.onCorners || index < 0 || distance(this.turned(this.corners[index]), spot) > slopMm) return null;
+    if (!this.onCorners || index < 0 || distance(this.turned(this.corners[index]), spot) > slopMm)
+      return null;
     return { move: (to) => this.placeCorner(index, to) };
   }
 
   draw() {
     const { lock } = this.aiming;
     const onMap = (pixels) => pixels.map((pixel) => this.turned(pixel));
-    const corner = (pixel, index) => pin(this.turned(pixel), svg("circle", { class: "corner", r: 11 }), caption(index + 1, -22));
+    const corner = (pixel, index) =>
+      pin(this.turned(pixel), svg("circle", { class: "corner", r: 11 }), caption(index + 1, -22));
     const found = lock && [
       svg("path", { class: "lock-grid", d: lock.grid_px.map((line) => linePath(onMap(line))).join("") }),
       svg("path", { class: "lock-edge", d: ringsPath([onMap(lock.outline_px)]) }),

@@ -6,7 +6,8 @@ import { invitation } from "../../shared/invitation.js";
 import { teamTag } from "../../shared/teams.js";
 import { card, counted, notice, sizeWords } from "../parts.js";
 
-const ASKS_IN_VIEW = 7; // a game lists first what families change
+const FEW_ASKS = 9;
+const ASKS_IN_VIEW = 6; // a game lists first what families change
 const SAVE_AFTER_MS = 500;
 const DICE = {
   key: "dice",
@@ -20,14 +21,32 @@ const DICE = {
 
 export function rulesStep(session) {
   const { about, draft } = session;
-  const isInView = (ask, index) => index < ASKS_IN_VIEW || ask.missing_from_source;
+  const isInView = (ask, index) =>
+    about.settings.length <= FEW_ASKS || index < ASKS_IN_VIEW || ask.missing_from_source;
   const folded = about.settings.filter((ask, index) => !isInView(ask, index));
-  const context = { teams: draft.teams, units: draft.units.map((unit) => unit.entry.name), table: draft.table, onChange };
-  const given = { ...Object.fromEntries(about.settings.map((ask) => [ask.key, ask.default])), ...draft.settings };
+  const context = {
+    teams: draft.teams,
+    units: draft.units.map((unit) => unit.entry.name),
+    table: draft.table,
+    onChange,
+  };
+  const given = {
+    ...Object.fromEntries(about.settings.map((ask) => [ask.key, ask.default])),
+    ...draft.settings,
+  };
   const dice = askForm([DICE], { dice: draft.real_dice ? "real" : "phone" }, context);
   const forms = [askForm(about.settings.filter(isInView), given, context), askForm(folded, given, context)];
-  const more = el("details", { hidden: !folded.length }, el("summary", {}, `All the other rules (${folded.length})`), forms[1].element);
-  const [summary, trouble, invite] = [el("div", { class: "stack" }), el("div", { role: "alert" }), invitation()];
+  const more = el(
+    "details",
+    { hidden: !folded.length },
+    el("summary", {}, `All the other rules (${folded.length})`),
+    forms[1].element,
+  );
+  const [summary, trouble, invite] = [
+    el("div", { class: "stack" }),
+    el("div", { role: "alert" }),
+    invitation(),
+  ];
   let timer = null;
   let saving = Promise.resolve();
 
@@ -41,7 +60,10 @@ export function rulesStep(session) {
   function save() {
     clearTimeout(timer);
     timer = null;
-    const rules = { settings: { ...forms[0].values(), ...forms[1].values() }, real_dice: dice.values().dice === "real" };
+    const rules = {
+      settings: { ...forms[0].values(), ...forms[1].values() },
+      real_dice: dice.values().dice === "real",
+    };
     const send = () => session.send("PUT", "rules", rules);
     return (saving = saving.then(send, send));
   }
@@ -61,17 +83,30 @@ export function rulesStep(session) {
   function update() {
     const { teams, units, table } = session.draft;
     const unseen = units.filter((unit) => !unit.pose).map((unit) => unit.entry.name);
-    const army = (team) => el("p", { class: "row spread" }, teamTag(team, teams), counted(session.unitsOf(team).length, "unit"));
+    const army = (team) =>
+      el("p", { class: "row spread" }, teamTag(team, teams), counted(session.unitsOf(team).length, "unit"));
     patch(
       summary,
-      table && el("p", { class: "help" }, `A table of ${sizeWords(table.size_mm)}, with ${counted(table.walls.length, "wall")}`),
+      table && el("p", { class: "help" }, `A table of ${sizeWords(table.size_mm)}`),
       teams.map(army),
-      unseen.length > 0 && notice(`The camera does not see ${unseen.join(", ")}. They join in when they are put on the table.`),
+      unseen.length > 0 &&
+        notice(`The camera does not see ${unseen.join(", ")}. They join in when they are put on the table.`),
     );
     invite.update(session.view);
   }
 
   const side = el("div", { class: "stack" }, card(about.title, trouble, summary), card("", invite.element));
-  const rules = card("", el("p", { class: "help" }, "These are fine as they are. Whatever you change is remembered."), dice.element, forms[0].element, more);
-  return { element: el("div", { class: "columns" }, rules, side), update, finish, close: () => timer && save().catch(() => {}) };
+  const rules = card(
+    "",
+    el("p", { class: "help" }, "These are fine as they are. Whatever you change is remembered."),
+    dice.element,
+    forms[0].element,
+    more,
+  );
+  return {
+    element: el("div", { class: "columns" }, rules, side),
+    update,
+    finish,
+    close: () => timer && save().catch(() => {}),
+  };
 }

@@ -27,7 +27,12 @@ export function tableStep(session, goTo) {
     const rescan = button("Use the walls that it sees now", () => editor.takeSeenWalls());
     patch(
       news,
-      !table && notice("There is no table yet.", "", button("Go to the camera", () => goTo("camera"))),
+      !table &&
+        notice(
+          "There is no table yet.",
+          "",
+          button("Go to the camera", () => goTo("camera")),
+        ),
       isRebuilt && notice("The camera thinks that walls have been rebuilt.", "", rescan),
     );
     news.hidden = !news.firstChild;
@@ -36,5 +41,9 @@ export function tableStep(session, goTo) {
     if (table && !unsaved) editor.setTable(table);
   }
 
-  return { element: el("div", { class: "stack" }, news, editor.element), update, close: () => editor.close() };
+  return {
+    element: el("div", { class: "stack" }, news, editor.element),
+    update,
+    close: () => editor.close(),
+  };
 }

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+import shapely
+
+from rules.play import Refusal
+from rules.table import Wall
+from server.setup.aiming import glare_in
+from server.setup.scenery import footprint, opened, with_battlements, with_ids
+
+
+def box(left, near, right, far):
+    return ((left, near), (right, near), (right, far), (left, far))
+
+
+WALL = Wall(id="long", footprint_mm=box(0, 0, 128, 16), height_mm=57.6)
+ACROSS = box(48, -20, 80, 40)
+
+
+def solid_at(walls, x, y):
+    """The bottom and top of each prism over a spot."""
+    over = [wall for wall in walls if footprint(wall).contains(shapely.Point(x, y))]
+    return sorted((round(wall.bottom_mm, 1), round(wall.height_mm, 1)) for wall in over)
+
+
+@pytest.mark.parametrize(
+    ("kind", "bottom_mm", "top_mm", "left"),
+    [("arch", 0, 38.4, [(38.4, 57.6)]), ("window", 19.2, 38.4, [(0, 19.2), (38.4, 57.6)])],
+)
+def test_an_opening_is_cut_only_where_it_crosses_the_wall(kind, bottom_mm, top_mm, left):
+    walls = opened([WALL], ACROSS, kind, bottom_mm, top_mm)
+    assert solid_at(walls, 60, 8) == left
+    assert solid_at(walls, 40, 8) == solid_at(walls, 90, 8) == [(0, 57.6)]
+    assert solid_at(walls, 60, 30) == []
+    assert len({wall.id for wall in walls}) == len(walls)
+
+
+def test_a_door_is_cut_from_a_wall_or_fills_a_doorway():
+    *sides, door = opened([WALL], ACROSS, "door", 0, 0)
+    assert (footprint(door).bounds, door.height_mm, door.door) == ((48, 0, 80, 16), 57.6, "closed")
+    assert sorted(footprint(side).bounds for side in sides) == [(0, 0, 48, 16), (80, 0, 128, 16)]
+    low = [side.model_copy(update={"height_mm": 48.0}) for side in sides]
+    *_, fitted = opened(low, box(48, 0, 80, 16), "door", 0, 0)
+    assert (footprint(fitted).bounds, fitted.height_mm) == ((48, 0, 80, 16), 48.0)
+
+
+@pytest.mark.parametrize(
+    ("outline", "top_mm", "name"),
+    [(box(200, 0, 220, 16), 38.4, "no-wall"), (ACROSS, 57.6, "too-high"), (ACROSS, 0, "no-opening")],
+)
+def test_an_arch_needs_a_wall_above_it(outline, top_mm, name):
+    with pytest.raises(Refusal) as refusal:
+        opened([WALL], outline, "arch", 0, top_mm)
+    assert refusal.value.name == name
+
+
+@pytest.mark.parametrize("turn_deg", [0, 30, 90])
+def test_battlements_alternate_along_a_wall(turn_deg):
+    turned = shapely.affinity.rotate(footprint(WALL), turn_deg)
+    wall = WALL.model_copy(update={"footprint_mm": tuple(turned.exterior.coords[:-1])})
+    _, *merlons = with_battlements([wall], "long", 19.2)
+    assert [footprint(merlon).area for merlon in merlons] == pytest.approx([16 * 16] * 4, abs=1)
+    assert {(merlon.bottom_mm, round(merlon.height_mm, 1)) for merlon in merlons} == {(57.6, 76.8)}
+
+
+def test_battlements_leave_the_middle_of_a_platform_clear():
+    walls = with_battlements([Wall(id="keep", footprint_mm=box(0, 0, 80, 80), height_mm=48)], "keep", 19.2)
+    assert [len(solid_at(walls, x, 4)) for x in (8, 24, 40, 56, 72)] == [2, 1, 2, 1, 2]
+    assert solid_at(walls, 40, 40) == [(0, 48)]
+
+
+def test_walls_that_share_an_id_are_told_apart():
+    ids = [wall.id for wall in with_ids([WALL, WALL, WALL.model_copy(update={"id": "wall-1"})])]
+    assert ids == ["long", "wall-2", "wall-1"]
+
+
+def test_glare_is_a_wide_bleached_patch_on_the_table():
+    image = np.full((600, 800, 3), 90, np.uint8)
+    image[200:320, 300:420] = 255
+    image[400:420, 200:600] = 255  # a white wall
+    image[:90] = 255  # beside the table
+    [patch] = glare_in(image, box(100, 100, 700, 500), stud_px=10)
+    assert shapely.Polygon(patch).bounds == pytest.approx((300, 200, 420, 320), abs=10)
