@@ -63,6 +63,8 @@ class BadgeReader:
         mounts = [mount for piece in self.pieces for mount in (piece.badge, piece.turret) if mount]
         codes = {mount.code for mount in mounts if fault(mount.code) is None}
         shapes = _shapes_in(image, calibration, region)
+        if not len(shapes):
+            return Reading(mirrored=self._mirrored)
         sure, unsure = naming.name(shapes, self._colours(shapes, codes).costs(shapes.colours), codes)
         if region_px is None:
             self._mirrored = _reads_better_mirrored(sure, codes, self._mirrored)
@@ -80,8 +82,6 @@ class BadgeReader:
     def _colours(self, shapes: Shapes, codes: set[str]) -> Palette:
         """The palette for this reading. A few badges may tint it; only many may change it for good."""
         clear = shapes.colours[naming.shape_costs(shapes) < naming.CLEAR_SHAPE]
-        if not len(shapes) and self._palette:
-            return self._palette
         palette = best_start(clear[:MOST_BADGES], self._palette)
         if len(clear) >= ENOUGH_BADGES:
             palette = self._palette = palette.refined(clear, naming.surprise(codes))

@@ -60,17 +60,19 @@ def measure(crop: Crop, camera: Camera, spot_mm: Floats, angle: Floats) -> Shape
         sampler = _settle(sampler)[0]
         sampler = sampler.only(_tiles(sampler)[2] < worst_mottle)
     sampler, crookedness_mm = _settle(sampler)
-    spot_mm, angle = sampler.spot_mm, sampler.angle
     colours, seams, mottle = _tiles(sampler)
+    hopeful = (crookedness_mm + 1.5 * mottle < 1.15) & (seams.min(-1) > 0.08)
+    sampler, colours = sampler.only(hopeful), colours[hopeful]
+    spot_mm, angle = sampler.spot_mm, sampler.angle
     rims = np.einsum("ntsowc->ntsoc", sampler.at(RIMS)) / len(SIDEWAYS_MM)
     overhang_mm = _overhang(camera, spot_mm, angle)
     return Shapes(
         spot_mm,
         angle,
         colours,
-        crookedness_mm,
-        seams.min(-1),
-        mottle,
+        crookedness_mm[hopeful],
+        seams[hopeful].min(-1),
+        mottle[hopeful],
         _rim_contrast(rims, colours, overhang_mm),
         *_surroundings(sampler, colours),
         *_size(rims, overhang_mm),
