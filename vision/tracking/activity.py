@@ -9,13 +9,7 @@ import numpy as np
 
 from calibration.camera import Floats
 from vision.tracking.hands import Hands
-from vision.tracking.thumbnail import (
-    Grid,
-    Map,
-    Thumbnail,
-    area_mm2,
-    grow,
-)
+from vision.tracking.thumbnail import Grid, Map, Thumbnail, area_mm2, grow
 
 REST_S = 0.12
 STEADIEST_HAND_S = 4.0  # a piece that keeps still for longer is beside the hand or in its shadow, not in it

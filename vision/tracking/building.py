@@ -96,7 +96,7 @@ def _only_covered(shot: Shot, known: Sequence[Wall], fresh: Sequence[Wall], regi
     picture = cv2.LUT(shot.patch(np.pad(square, ((0, 0), (0, 1))), side_mm), LOG)
     x_mm, y_mm = np.meshgrid(*(start + 0.5 + np.arange(side_mm) for start in square.min(axis=0)))
     spot = np.asarray(shapely.contains_xy(missing, x_mm, y_mm))
-    return not shows_studs(picture, ~spot, picture, spot)
+    return shows_studs(picture, ~spot, picture, spot) is False
 
 
 def _ground_under(box: Box, calibration: Calibration) -> Bounds:

@@ -64,7 +64,7 @@ class Hands:
 
     def learn(self, thumbnail: Thumbnail, calm: Map, t_s: float) -> None:
         """Takes calm parts for the table, except what may yet grow into a hand."""
-        calm = calm & ~(t_s - self._covered_at_s < ARRIVING_S)
+        calm = np.where(t_s - self._covered_at_s < ARRIVING_S, np.uint8(0), calm)
         cv2.copyTo(thumbnail.colour, calm, self._clear)
         fine = cv2.resize(calm, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(thumbnail.texture, fine, self._clear_texture)
@@ -78,7 +78,8 @@ class Hands:
         covered = (plainly & ~shows) | (slightly & smoothed)
         if self._behind is not None:
             covered &= _unlike(thumbnail.colour, _exposed_like(self._behind, thumbnail.colour))[0]
-        return cv2.medianBlur(covered.view(np.uint8), window(FINGER_MM)[0])
+        solid: Map = cv2.medianBlur(covered.view(np.uint8), window(FINGER_MM)[0])
+        return solid
 
 
 def _is_large(mask: Map) -> bool:

@@ -5,13 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from vision.tracking.thumbnail import (
-    PIXEL_MM,
-    Grid,
-    Map,
-    Thumbnail,
-    grow,
-)
+from vision.tracking.thumbnail import PIXEL_MM, Grid, Map, Thumbnail, grow
 
 COUNT = 60
 APART_MM = 30.0

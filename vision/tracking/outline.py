@@ -7,9 +7,7 @@ import numpy as np
 
 from calibration.camera import STUD_MM, Camera, Floats
 from vision.things import Mount, Piece, Sighting
-from vision.tracking.thumbnail import (
-    Box,
-)
+from vision.tracking.thumbnail import Box
 
 SQUARE = np.array([(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)])
 FIGURE_MM = (22.0, 24.0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,16 +11,12 @@ import cv2
 
 from calibration.camera import Floats
 from vision.badges import BadgeReader
-from vision.things import Piece, Scan, Sighting, Stranger, Wall
+from vision.things import Piece, Scan, Sighting, Wall
 from vision.tracking.activity import Activity, Changes
 from vision.tracking.outline import outline_px
 from vision.tracking.portrait import Shot
 from vision.tracking.strangers import revised_strangers
-from vision.tracking.thumbnail import (
-    Box,
-    Map,
-    grow,
-)
+from vision.tracking.thumbnail import Box, Map, grow
 from vision.tracking.track import Track, agree, mean_of
 
 LOOK_MARGIN_MM = 8.0
@@ -44,16 +41,17 @@ class Claim:
 
 
 class Roll:
-    def __init__(self, reader: BadgeReader, pieces: Sequence[Piece]) -> None:
-        self.strangers: tuple[Stranger, ...] = ()
-        self.mirrored = False
+    def __init__(self, reader: BadgeReader, scan: Scan, shot: Shot, activity: Activity, t_s: float) -> None:
+        self.strangers, self.mirrored = scan.strangers, scan.mirrored
         self._reader = reader
-        self._walls: Sequence[Wall] = ()
-        self._pieces = {piece.name: piece for piece in pieces}
-        self._tracks: dict[str, Track] = {}
+        self._walls: Sequence[Wall] = scan.walls
+        self._pieces = {piece.name: piece for piece in reader.pieces}
+        units = (unit for unit in scan.units if unit.name in self._pieces)
+        self._tracks = {unit.name: Track(shot, self._pieces[unit.name], unit) for unit in units}
         self._claims: dict[str, Claim] = {}
-        self._swept_s, self._sweep_after_s = 0.0, 0.0
+        self._changes, self._previous = Changes(activity.thumbnail, BADGE_DIFFERENCE), shot.image
         self._second_looks: deque[tuple[float, Map]] = deque()
+        self._swept_s, self._sweep_after_s = t_s, FIRST_SWEEP_S
         self._strangers_stale = False
 
     @property
@@ -62,9 +60,8 @@ class Roll:
 
     @property
     def outlines_px(self) -> list[Floats]:
-        return [track.outline_px for track in self._tracks.values()] + [
-            claim.outline_px for claim in self._claims.values()
-        ]
+        placed: list[Track | Claim] = [*self._tracks.values(), *self._claims.values()]
+        return [each.outline_px for each in placed]
 
     @property
     def is_waiting(self) -> bool:
@@ -72,17 +69,8 @@ class Roll:
         missing = any(track.missing_since_s is not None for track in self._tracks.values())
         return missing or bool(self._claims or self._second_looks) or self._sweep_after_s == 0
 
-    def enter(self, shot: Shot, activity: Activity, scan: Scan, t_s: float) -> None:
-        self.strangers, self.mirrored, self._walls = scan.strangers, scan.mirrored, scan.walls
-        self._changes, self._previous = Changes(activity.thumbnail, BADGE_DIFFERENCE), shot.image
-        for unit in scan.units:
-            if unit.name in self._pieces:
-                self._tracks[unit.name] = Track(shot, self._pieces[unit.name], unit)
-        self._swept_s, self._sweep_after_s = t_s, FIRST_SWEEP_S
-
     def set_pieces(self, pieces: Sequence[Piece]) -> None:
         self._pieces = {piece.name: piece for piece in pieces}
-        self._reader.pieces = tuple(pieces)
         self._tracks = {name: track for name, track in self._tracks.items() if name in self._pieces}
         self._claims.clear()
         self._sweep_after_s, self._strangers_stale = 0.0, True
@@ -163,6 +151,7 @@ class Roll:
         if t_s - track.missing_since_s < GONE_S:
             return
         track.missing_since_s = None
+        self._swept_s = -math.inf  # it may have been put down where the first looks missed it
         others = [other.outline_px for other in self._tracks.values() if other is not track]
         if track.portrait and track.portrait.plainly_empty(shot, others + activity.hand_outlines_px):
             del self._tracks[name]

@@ -25,34 +25,41 @@ PLAIN_STUDS = 0.7
 STUD_PX = round(STUD_MM)
 
 
-def plainly_empty(then: Image, now: Image, own: Map, others: Map, studded: bool) -> bool:
+def plainly_empty(then: Image, now: Image, own: Map, others: Map, studded: bool, room_gain: float) -> bool:
     """Of one square of the table, in 1 mm pixels. The masks hold the piece, and other pieces and hands."""
     before, after = (cv2.blur(cv2.LUT(each, LOG), (3, 3)) for each in (then, now))
-    after = after - np.median((after - before)[::3, ::3].reshape(-1, 3), axis=0)
+    gains = np.median((after - before)[::3, ::3].reshape(-1, 3), axis=0)
+    after = after - gains
     round_it = ~own & ~others
     if not round_it.any() or (own & ~others).sum() < own.sum() / 3:
         return False
     was_ground, is_ground = (_like(each, before[round_it]) for each in (before, after))
     change = after - before
     changed = (np.abs(change).max(axis=2) > CHANGED) & ~others
-    piece = own & ~was_ground & ~others
+    piece, ground = own & ~was_ground & ~others, round_it & was_ground
     went = piece & changed
-    # Beyond the piece itself, taking it away only lifts its shadow.
-    unshaded = (change.min(axis=2) > 0) & (np.ptp(change, axis=2) < 0.5 * change.max(axis=2))
-    came = changed & np.where(own, ~is_ground, was_ground & ~is_ground & ~unshaded)
-    beside = round_it & was_ground & _grown(own, BESIDE_MM)
-    if (beside & (change.mean(axis=2) < -CHANGED)).sum() > MOST_DARKENED_SHARE * beside.sum():
-        return False
     if went.sum() < max(LEAST_PIECE_MM2, LEAST_SHARE_GONE * piece.sum()):
         return False
-    if _without_thin(came).sum() > MOST_NEW_SHARE * went.sum():
+    if _something_came(change, changed & ~is_ground, own, ground, most_mm2=MOST_NEW_SHARE * went.sum()):
         return False
-    # Studs fade in shade, so they are compared with those on ground that is lit alike.
-    ground = round_it & was_ground
-    alike = ground & (np.abs(before - np.median(after[went], axis=0)).max(axis=2) < CHANGED)
-    return not studded or shows_studs(
-        before, alike if alike.sum() > LEAST_GROUND_MM2 else ground, after, went
-    )
+    studs = shows_studs(before, _lit_alike(before, ground, after[went]), after, went) if studded else None
+    # With no studs to go by, a square that has darkened more than the room is under something.
+    return bool(gains.mean() > room_gain - CHANGED) if studs is None else studs
+
+
+def _something_came(change: Map, foreign: Map, own: Map, ground: Map, most_mm2: float) -> bool:
+    """Beyond the piece itself, taking it away only lifts its shadow."""
+    beside = ground & _grown(own, BESIDE_MM)
+    if (beside & (change.mean(axis=2) < -CHANGED)).sum() > MOST_DARKENED_SHARE * beside.sum():
+        return True
+    unshaded = (change.min(axis=2) > 0) & (np.ptp(change, axis=2) < 0.5 * change.max(axis=2))
+    return bool(_without_thin(foreign & (own | (ground & ~unshaded))).sum() > most_mm2)
+
+
+def _lit_alike(picture: Map, ground: Map, colours: Map) -> Map:
+    """Studs fade in shade, so the ground to compare with is that of these colours, if there is enough."""
+    alike: Map = ground & (np.abs(picture - np.median(colours, axis=0)).max(axis=2) < CHANGED)
+    return alike if alike.sum() > LEAST_GROUND_MM2 else ground
 
 
 def _grown(mask: Map, by_mm: int) -> Map:
@@ -73,12 +80,12 @@ def _like(picture: Map, ground: Map) -> Map:
     return common.repeat(2, axis=0).repeat(2, axis=1)[: picture.shape[0], : picture.shape[1]]
 
 
-def shows_studs(before: Map, ground: Map, after: Map, spot: Map) -> bool:
-    """A cover may have the ground's colour, but not its studs. True also where the ground shows none."""
+def shows_studs(before: Map, ground: Map, after: Map, spot: Map) -> bool | None:
+    """A cover may have the ground's colour, but not its studs. None where the ground shows none."""
     rows = np.indices(ground.shape)[0] // STUD_PX
     odd, even = (_mean_stud(before, ground & (rows % 2 == parity)) for parity in (1, 0))
     if odd @ even <= PLAIN_STUDS * np.linalg.norm(odd) * np.linalg.norm(even):
-        return True
+        return None
     return bool(_mean_stud(after, spot) @ (odd + even) / 2 > LEAST_STUDS * (odd @ even))
 
 

@@ -12,9 +12,7 @@ from vision.codes import turns
 from vision.things import Stranger
 from vision.tracking.activity import Activity
 from vision.tracking.outline import SQUARE, turn_deg
-from vision.tracking.thumbnail import (
-    Box,
-)
+from vision.tracking.thumbnail import Box
 
 SAME_PLACE_STUDS = 0.5
 SAME_HEADING_DEG = 15.0

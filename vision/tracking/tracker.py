@@ -38,14 +38,11 @@ class Tracker:
         self, pieces: Sequence[Piece], setup: Setup, scan: Scan | None = None, image: Image | None = None
     ) -> None:
         self.state = CameraState.STILL
-        self.problem: CalibrationError | None = (
-            None  # why there is no table yet, or why it can't be found again
-        )
-        self._pieces, self._setup = tuple(pieces), setup
-        self._reader = BadgeReader(self._pieces)
+        self.problem: CalibrationError | None = None  # why there is no table yet, or none any longer
+        self._setup, self._reader = setup, BadgeReader(pieces)
         self._first, self._first_image = scan, image
-        self._roll = Roll(self._reader, self._pieces)
         self._view: View | None = None
+        self._roll: Roll | None = None
         self._told: Report | None = None
         self._looked_s = self._studied_s = -np.inf
         self._retry_at_s, self._retry_after_s = -np.inf, FIRST_RETRY_S
@@ -53,46 +50,48 @@ class Tracker:
     @property
     def scan(self) -> Scan | None:
         """The table as it is now."""
-        if self._first is None or self._view is None:
+        if not (self._first and self._view and self._roll):
             return self._first
-        roll, calibration = self._roll, self._view.calibration
         return replace(
             self._first,
-            calibration=calibration,
-            units=roll.units,
-            strangers=roll.strangers,
-            mirrored=self.mirrored,
+            calibration=self._view.calibration,
+            units=self._roll.units,
+            strangers=self._roll.strangers,
+            mirrored=self._roll.mirrored or self._view.flipped,
         )
 
     @property
     def calibration(self) -> Calibration | None:
-        return self.scan.calibration if self.scan else None
+        """A new one after a bump, in the same table frame."""
+        return scan.calibration if (scan := self.scan) else None
 
     @property
     def mirrored(self) -> bool:
-        if self._view is None:
-            return bool(self._first and self._first.mirrored)
-        return self._roll.mirrored or self._view.flipped
+        return scan.mirrored if (scan := self.scan) else False
 
     def lose(self) -> None:
-        """Call while the source is lost. The next frame ends this state."""
+        """Call while the source is lost. New frames end this state."""
         self.state = CameraState.LOST
 
     def set_pieces(self, pieces: Sequence[Piece]) -> None:
-        if tuple(pieces) != self._pieces:
-            self._pieces = tuple(pieces)
-            self._roll.set_pieces(self._pieces)
+        if self._roll and tuple(pieces) != self._reader.pieces:
+            self._roll.set_pieces(pieces)
+        self._reader.pieces = tuple(pieces)
 
     def set_walls(self, walls: Sequence[Wall]) -> None:
         if self._view:
             self._view.building.walls = tuple(walls)
         if self._first and tuple(walls) != self._first.walls:
             self._first = replace(self._first, walls=tuple(walls))
-            self._roll.set_walls(self._first.walls)
+            if self._roll:
+                self._roll.set_walls(self._first.walls)
 
     def feed(self, image: Image, t_s: float) -> Report | None:
-        """A report for the first frame that will do, and whenever the table has changed and come to rest."""
-        if self._view is None:
+        """A report for the first frame that will do, and whenever the table has changed and come to rest.
+
+        `t_s` must rise, and `image` must not be written to afterwards.
+        """
+        if not (self._view and self._roll):
             return self._begin(image, t_s)
         if t_s - self._looked_s < LOOK_EVERY_S:
             return None
@@ -100,49 +99,55 @@ class Tracker:
         if _is_dark(image):
             self.state = CameraState.DARK
             return None
-        return self._follow(self._view, image, t_s)
-
-    def _follow(self, view: View, image: Image, t_s: float) -> Report | None:
-        roll = self._roll
-        view.watch(image, t_s)
-        idle = self.state is CameraState.STILL and view.activity.is_idle and not roll.is_waiting
+        self._view.watch(image, t_s)
+        idle = self.state is CameraState.STILL and self._view.activity.is_idle and not self._roll.is_waiting
         if idle and t_s - self._studied_s < IDLE_STUDY_EVERY_S:
             return None
         self._studied_s = t_s
+        return self._study(self._view, self._roll, image, t_s)
+
+    def _begin(self, image: Image, t_s: float) -> Report | None:
+        self.state = CameraState.DARK if _is_dark(image) else CameraState.STILL
+        if self._first is None and t_s >= self._retry_at_s:
+            try:
+                self._first = first_scan(image, self._reader.pieces, self._setup, self._reader)
+            except CalibrationError as problem:
+                self._fail(problem, t_s)
+        if self._first is None:
+            return None
+        self._clear_problem()
+        scan = self._first
+        shot = Shot(image if self._first_image is None else self._first_image, scan.calibration)
+        self._view = View(shot.image, scan.calibration, scan.walls, self._setup.wall_taps, t_s)
+        self._roll = Roll(self._reader, scan, shot, self._view.activity, t_s)
+        self._told = Report(t_s, self._roll.units, self._roll.strangers)
+        return self._told
+
+    def _study(self, view: View, roll: Roll, image: Image, t_s: float) -> Report | None:
         if not view.still_fits(image, t_s):
             self.state = CameraState.MOVED
             if view.is_quiet and t_s >= self._retry_at_s:
-                self._find_again(view, image, t_s)
+                self._find_again(view, roll, image, t_s)
             return None
         self._clear_problem()
         shot = Shot(image, view.calibration)
         view.activity.find_hands(roll.outlines_px)
         self.state = CameraState.HAND if view.activity.hand_on_board else CameraState.STILL
         roll.call(shot, view.activity, t_s)
-        return self._news(t_s, view.building.offer(shot, view.activity, self._pieces, roll.units, t_s))
-
-    def _begin(self, image: Image, t_s: float) -> Report | None:
-        self.state = CameraState.DARK if _is_dark(image) else CameraState.STILL
-        if self._first is None and t_s >= self._retry_at_s:
-            try:
-                self._first = first_scan(image, self._pieces, self._setup, self._reader)
-            except CalibrationError as problem:
-                self._fail(problem, t_s)
-        if self._first is None:
+        walls = view.building.offer(shot, view.activity, self._reader.pieces, roll.units, t_s)
+        told, report = self._told, Report(t_s, roll.units, roll.strangers, walls)
+        if told and walls is None and (told.units, told.strangers) == (report.units, report.strangers):
             return None
-        self._clear_problem()
-        scan, image = self._first, image if self._first_image is None else self._first_image
-        self._view = View(image, scan.calibration, scan.walls, self._setup.wall_taps, t_s)
-        self._roll.enter(Shot(image, scan.calibration), self._view.activity, scan, t_s)
-        return self._news(t_s, None)
+        self._told = report
+        return report
 
-    def _find_again(self, view: View, image: Image, t_s: float) -> None:
+    def _find_again(self, view: View, roll: Roll, image: Image, t_s: float) -> None:
         try:
             self._view = view.found_again(image, t_s)
         except CalibrationError as problem:
             self._fail(problem, t_s)
         else:
-            self._roll.follow_camera(Shot(image, self._view.calibration), self._view.activity, t_s)
+            roll.follow_camera(Shot(image, self._view.calibration), self._view.activity, t_s)
 
     def _fail(self, problem: CalibrationError, t_s: float) -> None:
         self.problem = problem.with_traceback(None)  # or it would keep every picture of the attempt alive
@@ -151,13 +156,6 @@ class Tracker:
 
     def _clear_problem(self) -> None:
         self.problem, self._retry_at_s, self._retry_after_s = None, -np.inf, FIRST_RETRY_S
-
-    def _news(self, t_s: float, walls: tuple[Wall, ...] | None) -> Report | None:
-        told, report = self._told, Report(t_s, self._roll.units, self._roll.strangers, walls)
-        if told and walls is None and (told.units, told.strangers) == (report.units, report.strangers):
-            return None
-        self._told = report
-        return report
 
 
 def _is_dark(image: Image) -> bool:

@@ -16,10 +16,7 @@ from vision.things import Wall, WallTap
 from vision.tracking.activity import REST_S, Activity
 from vision.tracking.building import Building
 from vision.tracking.landmarks import Landmarks
-from vision.tracking.thumbnail import (
-    Grid,
-    Thumbnail,
-)
+from vision.tracking.thumbnail import Grid, Thumbnail
 
 QUIET_SHARE = 0.03  # of the board may be stirring when the table is looked for again
 RENEW_S = 10.0
