@@ -66,7 +66,7 @@ class Desk:
         if not is_resumed:
             self.change(lambda draft: _as_told(draft, source, setup, roster, game, settings))
         self._follow_room()
-        if source is None:
+        if source is None or self.watcher.orders.aim is None:  # a resumed game may have no camera
             return
         try:
             sight = self.watcher.wait(COMMAND_LINE_PATIENCE_S, lambda seen: seen.camera_name or seen.problem)

@@ -215,6 +215,13 @@ def test_a_restart_loses_nothing(tmp_path):
         assert Laptop(served).draft == before
 
 
+def test_a_game_with_no_camera_resumes_whatever_source_is_named(tmp_path):
+    with Served(tmp_path) as served:
+        Laptop(served).ready().send("POST", "start")
+    with Served(tmp_path, source=tmp_path / "missing.jpg") as served:
+        assert list(served.client().game()["state"]["units"]) == ["Ace", "Blaze"]
+
+
 def test_a_full_disk_refuses_the_change(laptop):
     before = laptop.draft
     laptop.served.room.store._db.execute("PRAGMA max_page_count = 1")
