@@ -12,7 +12,8 @@ SMALL_TARGETS = """() => Array
 
 def assert_usable(page):
     """No serious axe-core finding, no target under 44 px, and nothing off the side of the screen."""
-    violations = Axe().run(page).response["violations"]
+    axe = Axe("0") if page.evaluate("'axe' in window") else Axe()  # the script is loaded once a page
+    violations = axe.run(page).response["violations"]
     serious = [
         f"{violation['id']}: {node['html']} {node['failureSummary']}"
         for violation in violations

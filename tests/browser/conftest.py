@@ -16,7 +16,16 @@ HOST_NAME = "studsight.test"
 PHONE, PHONE_SIDEWAYS, LAPTOP = (360, 640), (640, 360), (1280, 720)
 PATIENCE_MS = 60_000
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+UNWANTED_FEATURES = (
+    # The browser's own toolbar, which costs more for each window than our page does.
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "WebUIOmniboxFullPopup,SpareRendererForSitePerProcess,"
+    # Playwright turns these off too, but our list replaces its own.
+    "AimEnabled,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,NetworkTimeServiceQuerying,"
+    "OptimizationHints,PaintHolding,PreconnectToSearch"
+)
 BROWSER_FLAGS = [
+    f"--disable-features={UNWANTED_FEATURES}",
     f"--host-resolver-rules=MAP {HOST_NAME} 127.0.0.1, MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--disable-gpu",

@@ -16,7 +16,7 @@ def test_a_form_asks_every_type_and_sends_only_what_was_asked(sampler, open_page
     owl = Player(open_page(sampler.player_url)).join("Owls")
     owl.press("Order lunch")
     expect(owl.sheet.get_by_label("Slices", exact=True)).to_be_hidden()
-    expect(owl.sheet).to_contain_text("The game's author gives none")
+    expect(owl.sheet).to_contain_text("The game's author gives little or none")
     owl.press_in_sheet("Pie")
     expect(owl.sheet.get_by_label("Salt", exact=True)).to_be_hidden()
     owl.sheet.get_by_role("switch", name="Hot").check()

@@ -3,6 +3,7 @@
 import { distance, midpoint } from "./geometry.js";
 
 const TAP_SLOP_PX = 9;
+const DOUBLE_TAP_MS = 300;
 const ZOOM_PER_WHEEL_PX = 0.002;
 const WHEEL_LINE_PX = 30;
 
@@ -14,10 +15,18 @@ export function watchGestures(element, { tap, grab, pull, hover }) {
   const fingers = new Map();
   let press = null; // while it may still be a tap
   let drag = null;
+  let lastTap = null;
 
   function pixelOf(event) {
     const box = element.getBoundingClientRect();
     return [event.clientX - box.left, event.clientY - box.top];
+  }
+
+  /** A double tap counts once: the first may have set the map moving under the second. */
+  function isRepeat(pixel, atMs) {
+    const before = lastTap;
+    lastTap = { pixel, atMs };
+    return before && atMs - before.atMs < DOUBLE_TAP_MS && distance(pixel, before.pixel) < TAP_SLOP_PX;
   }
 
   function dropDrag() {
@@ -57,7 +66,7 @@ export function watchGestures(element, { tap, grab, pull, hover }) {
     if (!fingers.delete(event.pointerId)) return;
     const [tapped, dragged] = [press, drag];
     press = drag = null;
-    if (tapped) tap(tapped.pixel, tapped.target);
+    if (tapped && !isRepeat(tapped.pixel, event.timeStamp)) tap(tapped.pixel, tapped.target);
     dragged?.end(pixelOf(event));
   });
 

@@ -34,7 +34,7 @@ class TableMap {
   constructor(options) {
     this.options = options;
     this.viewport = new Viewport();
-    this.isWhole = true;
+    this.isHome = true;
     this.cursor = null;
     this.layers = new Map(
       LAYERS.map((name) => [name, svg("g", { class: `layer-${name}`, "aria-hidden": name !== "units" })]),
@@ -98,15 +98,22 @@ class TableMap {
     patch(this.layer("units"), drawUnits(units, options));
   }
 
+  /** What "the whole table" shows: `spots`, or with null all of it. */
+  setHome(spots) {
+    if (String(spots) === String(this.viewport.homeSpots)) return;
+    this.viewport.homeSpots = spots;
+    this.settle();
+  }
+
   fit() {
-    this.isWhole = true;
-    this.glideTo(this.viewport.whole(this.goal?.turnDeg));
+    this.isHome = true;
+    this.glideTo(this.viewport.home(this.goal?.turnDeg));
   }
 
   turn() {
     const turnDeg = (this.goal ?? this.viewport).turnDeg + 90;
     this.glideTo(
-      this.isWhole ? this.viewport.whole(turnDeg) : this.viewport.limited({ ...this.viewport, turnDeg }),
+      this.isHome ? this.viewport.home(turnDeg) : this.viewport.limited({ ...this.viewport, turnDeg }),
     );
     this.options.onTurn?.(turnDeg % 360);
   }
@@ -121,9 +128,11 @@ class TableMap {
   frame(spots, mostScale) {
     this.measure();
     const framing = this.viewport.framing(spots, this.goal?.turnDeg, FINGER_PX);
-    const goal = this.viewport.limited({ ...framing, scale: Math.min(framing.scale, mostScale) });
-    this.isWhole = goal.scale <= this.viewport.whole(goal.turnDeg).scale;
-    this.glideTo(goal);
+    const home = this.viewport.home(framing.turnDeg);
+    this.isHome = framing.scale <= home.scale;
+    this.glideTo(
+      this.isHome ? home : this.viewport.limited({ ...framing, scale: Math.min(framing.scale, mostScale) }),
+    );
   }
 
   /** Pan, if need be, so that a spot is on the screen. */
@@ -132,7 +141,7 @@ class TableMap {
     const inside = pixel.map((value, axis) =>
       clamp(value, FINGER_PX, this.viewport.sizePx[axis] - FINGER_PX),
     );
-    if (!this.isWhole && String(inside) !== String(pixel)) this.pull(pixel, inside, 1);
+    if (!this.isHome && String(inside) !== String(pixel)) this.pull(pixel, inside, 1);
   }
 
   /** Hand the keys to the map, with its pointer at `spot`. */
@@ -209,9 +218,7 @@ class TableMap {
     viewport.sizePx = sizePx;
     this.options.onResize?.();
     if (isSameWidth)
-      this.glideTo(
-        this.isWhole ? viewport.whole(this.goal?.turnDeg) : viewport.limited(this.goal ?? viewport),
-      );
+      this.glideTo(this.isHome ? viewport.home(this.goal?.turnDeg) : viewport.limited(this.goal ?? viewport));
     else this.settle();
   }
 
@@ -242,14 +249,14 @@ class TableMap {
   pull(from, to, factor) {
     this.stopGliding();
     this.viewport.pull(from, to, factor);
-    this.isWhole = this.viewport.scale <= this.viewport.whole().scale;
+    this.isHome = !this.viewport.homeSpots && this.viewport.scale <= this.viewport.whole().scale;
     this.draw();
   }
 
   settle() {
     const goal = this.goal ?? this.viewport;
     this.stopGliding();
-    Object.assign(this.viewport, this.isWhole ? this.viewport.whole() : this.viewport.limited(goal));
+    Object.assign(this.viewport, this.isHome ? this.viewport.home() : this.viewport.limited(goal));
     this.draw();
   }
 
@@ -283,7 +290,7 @@ class TableMap {
     element.style.setProperty("--upright", viewport.upright());
     element.style.setProperty("--token", viewport.upright(clamp(0.55 + viewport.scale * 0.6, 0.8, 1.9)));
     element.style.setProperty("--unturned", viewport.upright(viewport.scale));
-    element.classList.toggle("whole", this.isWhole);
+    element.classList.toggle("whole", this.isHome);
     element.classList.toggle("close", viewport.scale >= CLOSE_PX_PER_MM);
   }
 }

@@ -9,6 +9,7 @@ export class Viewport {
   constructor() {
     this.sizePx = [1, 1];
     this.tableMm = [1, 1];
+    this.homeSpots = null; // the part of the table that matters, if not all
     this.centre = [0, 0];
     this.scale = 1; // pixels to the millimetre
     this.turnDeg = 0; // the table is turned anticlockwise by this
@@ -48,6 +49,10 @@ export class Viewport {
 
   whole(turnDeg = this.turnDeg) {
     return this.framing(rectangle([0, 0], this.tableMm), turnDeg);
+  }
+
+  home(turnDeg = this.turnDeg) {
+    return this.homeSpots ? this.limited(this.framing(this.homeSpots, turnDeg)) : this.whole(turnDeg);
   }
 
   /** The nearest framing that leaves no more empty screen than it must. */

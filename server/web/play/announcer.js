@@ -56,6 +56,7 @@ export class Announcer {
   throwDice(rolls) {
     const thrown = (roll) =>
       el("div", { style: teamStyle(roll.team, this.play.teams) }, die(roll), el("small", {}, roll.why));
+    this.element.classList.toggle("many", rolls.length > 2);
     fill(this.element, rolls.slice(-MOST_DICE).map(thrown));
     clearTimeout(this.timer);
     this.timer = setTimeout(() => fill(this.element), DICE_MS);

@@ -1,14 +1,12 @@
 // The map as the play screen uses it: what is drawn on it, and where taps and drags go.
 
-import { caption, linePath, pin } from "../map/drawing.js";
-import { gapToUnit, placeAt, spotOf } from "../map/geometry.js";
+import { gapToUnit, minus, placeAt, plus, spotOf } from "../map/geometry.js";
 import { createMap } from "../map/map.js";
-import { drawIntended, hasHealth, isOnMap, shortNumber } from "../map/units.js";
-
+import { drawIntended, isOnMap } from "../map/units.js";
 import { patch, svg } from "../shared/dom.js";
-import { Camerawork } from "./camerawork.js";
+import { Camerawork, fieldOfPlay } from "./camerawork.js";
+import { drawGhost, drawHarm, refereeMarks } from "./markers.js";
 import { neighboursMode } from "./modes/neighbours.js";
-
 import { moveOffer } from "./offers.js";
 import { drawAreas, drawLines, drawPathLabels, stripes } from "./shading.js";
 
@@ -36,53 +34,47 @@ export class Board {
   }
 
   get shapes() {
-    return [...(this.play.look?.overlay.shapes ?? []), ...(this.play.mode.shapes?.() ?? [])];
+    return this.play.look?.overlay.shapes ?? [];
   }
 
   render() {
     const { play, map } = this;
     const { table, teams, units } = play.shownState;
     const isLive = !play.mode.state;
-    // While a spot is wanted, Tab goes straight from the map to the dock.
-    const isPicking = play.mode.pick && !play.mode.wantsPointer;
     const { picture } = play.view.camera;
     map.setTable(table, { teams, terrains: play.about?.terrains });
+    map.setHome(fieldOfPlay(play.shownState));
     map.setPicture(picture && isLive && play.showsPicture ? `/api/picture.jpg?v=${picture}` : null);
     map.setUnits(Object.values(units), {
       teams,
       marks: (unit) => this.marksOf(unit),
-      onPress: isPicking && ((unit) => play.mode.pick(unit)),
+      onPress: play.mode.pick && ((unit) => play.mode.pick(unit)),
     });
+    this.renderOverlay(isLive ? play.game.ghosts : []);
+    if (!this.carried) this.camerawork.follow();
+  }
+
+  renderOverlay(ghosts) {
+    const { play, map, shapes } = this;
+    const isShaded = shapes.some((shape) => shape.rings_mm.length);
+    map.element.classList.toggle("shaded", isShaded);
     map.element.classList.toggle("refused", Boolean(play.look?.refused));
-    map.element.classList.toggle(
-      "shaded",
-      this.shapes.some((shape) => shape.rings_mm?.length),
-    );
-    patch(map.layer("shading"), drawAreas(this.shapes));
-    patch(map.layer("lines"), drawLines(this.shapes));
+    patch(map.layer("shading"), drawAreas(shapes));
+    patch(map.layer("lines"), drawLines(shapes));
     patch(
       this.marks,
-      isLive && play.game.ghosts.map((ghost) => this.drawBelonging(ghost)),
+      ghosts.map(drawGhost),
       play.mode.drawing?.(),
       this.drawCarried(),
-      drawPathLabels(this.shapes),
+      drawPathLabels(shapes),
     );
-    if (!this.carried) this.camerawork.follow();
   }
 
   /** Float each change of health over its unit. */
   showHarm(before, now) {
     for (const unit of Object.values(now.units)) {
-      const was = before.units[unit.name];
-      const pose = unit.pose ?? was?.pose;
-      const change = was && hasHealth(unit) ? unit.health - was.health : 0;
-      const hasDied = was?.alive && !unit.alive;
-      if (!pose || !(change || hasDied)) continue;
-      const words = hasDied ? "💥" : `${change > 0 ? "+" : "−"}${shortNumber(Math.abs(change))}`;
-      const floater = pin(
-        spotOf(pose),
-        svg("g", { class: ["harm", change > 0 && "healed"] }, caption(words)),
-      );
+      const floater = before.units[unit.name] && drawHarm(before.units[unit.name], unit);
+      if (!floater) continue;
       this.harm.append(floater);
       setTimeout(() => floater.remove(), HARM_MS);
     }
@@ -118,31 +110,13 @@ export class Board {
   }
 
   marksOf(unit) {
-    const { game, mode } = this.play;
-    const isAskedAbout = game.questions.some((question) => question.unit === unit.name);
-    const isInTheNews = game.events[game.events.length - 1]?.calls.some((call) => call.unit === unit.name);
-    const live = mode.state
-      ? []
-      : [
-          isInTheNews && "named",
-          this.play.canHit(unit.name) && "can-hit",
-          game.ghosts.some((ghost) => ghost.unit === unit.name && ghost.seen) && "misplaced",
-          game.unseen.includes(unit.name) && "unseen",
-          isAskedAbout && "named candidate",
-        ];
-    return [...live, ...(mode.marks?.(unit) ?? []), this.carried?.name === unit.name && "faded"].filter(
-      Boolean,
-    );
-  }
-
-  /** The unit itself, drawn pale, is the ghost. */
-  drawBelonging({ unit: name, belongs, seen }) {
-    const wayBack =
-      belongs && seen && svg("path", { class: "way-back", d: linePath([spotOf(seen), spotOf(belongs)]) });
-    const stray =
-      seen && pin(spotOf(seen), svg("circle", { class: "stray", r: 11 }), caption(belongs ? "!" : "✕"));
-    const beacon = belongs && pin(spotOf(belongs), svg("circle", { class: "beacon", r: 20 }));
-    return svg("g", { "data-key": name, "data-ghost": name }, wayBack, stray, beacon);
+    const { play } = this;
+    return [
+      ...(play.mode.state ? [] : refereeMarks(play.game, unit.name)),
+      ...(play.mode.marks?.(unit) ?? []),
+      play.canHit(unit.name) && "can-hit",
+      this.carried?.name === unit.name && "faded",
+    ];
   }
 
   drawCarried() {
@@ -158,9 +132,9 @@ export class Board {
       play.connection.mayActFor(each.team),
     );
     if (!unit || !play.mode.allowsCarrying) return null;
-    const offset = unit.hull_mm ? [unit.pose.x_mm - start[0], unit.pose.y_mm - start[1]] : [0, 0];
-    const move = ([x, y]) => {
-      this.carried = { name: unit.name, spot: [x + offset[0], y + offset[1]] };
+    const offset = unit.hull_mm ? minus(spotOf(unit.pose), start) : [0, 0];
+    const move = (spot) => {
+      this.carried = { name: unit.name, spot: plus(spot, offset) };
       const offer = play.looker.wanted?.command.unit === unit.name && moveOffer(play.look);
       const command = offer
         ? { ...offer.command, to: placeAt(this.carried.spot) }

@@ -1,12 +1,22 @@
 // Points the map: the player's side at the bottom, and on a small screen a close-up of the chosen unit.
 
-import { rectangle, rotated, spotOf } from "../map/geometry.js";
+import { bounds, midpoint, minus, rectangle, rotated, spotOf, times } from "../map/geometry.js";
 import { browserMemory } from "../shared/memory.js";
 
 const QUARTER_TURNS = [0, 180, 90, 270];
-const ROOMY_PX_PER_MM = 0.75;
+const ROOMY_PX_PER_MM = 0.7;
 const CLOSE_UP_PX_PER_MM = 1.4;
 const FITS_WELL = 0.9;
+
+/** In a grid game, the corners of a box round the grid and whatever stands off it. Otherwise null. */
+export function fieldOfPlay({ table: { grid }, units }) {
+  if (!grid) return null;
+  const corners = rectangle(grid.origin_mm, times([grid.columns, grid.rows], grid.square_mm));
+  const spots = Object.values(units)
+    .filter((unit) => unit.pose)
+    .map((unit) => spotOf(unit.pose));
+  return bounds([...corners, ...spots]);
+}
 
 export class Camerawork {
   constructor(play, map) {
@@ -14,7 +24,7 @@ export class Camerawork {
     this.map = map;
     this.faced = null;
     this.followed = null;
-    this.wasWhole = false;
+    this.wasHome = false;
   }
 
   /** The turn is kept for each game, team and way of holding the phone. */
@@ -38,36 +48,35 @@ export class Camerawork {
   /** Of the turns that fill the screen, the one with the player's own army nearest. */
   likeliestTurn() {
     const { units, state, myTeams } = this.play;
-    const [width, depth] = state.table.size_mm;
+    const [low, high] = fieldOfPlay(state) ?? [[0, 0], state.table.size_mm];
+    const [width, depth] = minus(high, low);
     const isTall = innerHeight > innerWidth;
     const fits = (degrees) => (isTall === (degrees % 180 === 0) ? depth / width : width / depth) >= FITS_WELL;
     const army = myTeams.length === 1 ? units.filter((unit) => unit.pose && unit.team === myTeams[0]) : [];
     const farness = (degrees) =>
-      army.reduce(
-        (sum, { pose }) => sum + rotated([pose.x_mm - width / 2, pose.y_mm - depth / 2], degrees)[1],
-        0,
-      );
+      army.reduce((sum, { pose }) => sum + rotated(minus(spotOf(pose), midpoint(low, high)), degrees)[1], 0);
     return QUARTER_TURNS.filter(fits).sort((a, b) => farness(a) - farness(b))[0];
   }
 
   /** Close in on a mode's `subject()` once its overlay has come, and back out afterwards. */
   follow() {
     const { play, map } = this;
-    const subject = play.mode.subject?.() ?? null;
+    const subject = play.mode.subject?.();
     const spots = (subject ?? [])
       .map((name) => play.state.units[name]?.pose)
       .filter(Boolean)
       .map(spotOf);
-    const followed = subject && `${play.mode.name} ${spots}`;
+    const followed = subject ? `${play.mode.name} ${spots}` : null;
     if (play.mode.keepsFraming || followed === this.followed || (subject && !play.looker.isFresh)) return;
-    if (!this.followed) this.wasWhole = map.isWhole;
+    if (!this.followed) this.wasHome = map.isHome;
     this.followed = followed;
 
-    if (!subject && this.wasWhole) map.fit();
-    if (!spots.length) return;
-    if (this.wasWhole && map.viewport.whole().scale < ROOMY_PX_PER_MM)
-      map.frame([...spots, ...this.shadedSpots(), ...this.hullSpots(subject)], CLOSE_UP_PX_PER_MM);
-    else map.reveal(spots[spots.length - 1]);
+    const shaded = spots.length ? this.shadedSpots() : [];
+    const needsCloseUp = shaded.length > 0 && map.viewport.home().scale < ROOMY_PX_PER_MM;
+    if (this.wasHome && needsCloseUp)
+      map.frame([...spots, ...shaded, ...this.hullSpots(subject)], CLOSE_UP_PX_PER_MM);
+    else if (this.wasHome) map.fit();
+    else if (spots.length) map.reveal(spots[spots.length - 1]);
   }
 
   hullSpots(names) {
@@ -81,6 +90,7 @@ export class Camerawork {
 
   shadedSpots() {
     const shapes = this.play.look?.overlay.shapes ?? [];
-    return shapes.filter((shape) => shape.style !== "danger").flatMap((shape) => shape.rings_mm.flat());
+    const own = shapes.filter((shape) => shape.style !== "danger");
+    return (own.length ? own : shapes).flatMap((shape) => shape.rings_mm.flat());
   }
 }

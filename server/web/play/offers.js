@@ -2,7 +2,7 @@
 
 import { el } from "../shared/dom.js";
 import { toast } from "../shared/toast.js";
-import { orderMode } from "./modes/order.js";
+import { Order } from "./order.js";
 
 /** A unit's first offer is its ordinary move, or the roll before it: what a drag or a tap in reach means. */
 export function moveOffer(look) {
@@ -18,7 +18,8 @@ export function usableFirst(offers) {
 /** `team` is for a team's own offer; `to` answers its first ask. */
 export function takeOffer(play, offer, { team = null, to = null } = {}) {
   if (offer.refusal) toast(offer.refusal, "bad");
-  else if (offer.asks.length) orderMode(play, offer, { team, to }).start();
+  else if (offer.asks.length)
+    new Order(play, offer, team, to ? { [offer.asks[0].key]: to } : {}).goOnFrom(null);
   else play.send.act(offer.command, team);
 }
 

@@ -13,7 +13,7 @@ import { Sender } from "./sender.js";
  *   wantsPointer()     where the keyboard's pointer starts, in a mode that asks for a spot
  *   subject()          the units to show close up
  *   marks(unit)        a unit's classes
- *   shapes(), drawing()  what to draw beside the overlay
+ *   drawing()          what to draw beside the overlay
  *   state()            a state to show in place of the game's
  *   refresh(), back(), leave()   the game has changed; Escape was pressed; the mode is over
  * Flags: allowsCarrying (pieces may be dragged), keepsFraming, outlastsTurn, isAnswering (a question).

@@ -14,12 +14,17 @@ export function counterList(counters, teams, correct) {
     el(
       "li",
       {},
-      counter.team && teamMark(counter.team, teams),
+      counter.team && [teamMark(counter.team, teams), el("span", { class: "spoken-only" }, counter.team)],
       el("span", { class: "grow" }, capitalised(counter.label)),
       el("strong", {}, counter.value),
       correct &&
         counter.key &&
-        iconButton("pencil", `Correct ${counter.label}`, () => correct(counter), { kind: "quiet" }),
+        iconButton(
+          "pencil",
+          ["Correct", counter.team, counter.label].filter(Boolean).join(" "),
+          () => correct(counter),
+          { kind: "quiet" },
+        ),
     );
   return counters.length > 0 && el("ul", { class: "counters" }, counters.map(line));
 }

@@ -1,6 +1,7 @@
 // An overlay's shapes, and the legend that names them.
 
 import { caption, linePath, pin, ringsPath } from "../map/drawing.js";
+import { bounds, distance } from "../map/geometry.js";
 import { el, svg } from "../shared/dom.js";
 import { capitalised } from "../shared/teams.js";
 
@@ -37,10 +38,14 @@ export function stripes() {
   );
 }
 
-export const drawAreas = (shapes) =>
-  inOrder(shapes)
-    .filter((shape) => UNDER_WALLS.includes(shape.style))
-    .map(drawShape);
+/** The smaller over the larger, so that both show; stripes hide nothing, and go on top. */
+export function drawAreas(shapes) {
+  const size = ({ style, rings_mm: rings }) =>
+    style === "danger" || !rings.length ? 0 : distance(...bounds(rings.flat()));
+  const areas = shapes.filter((shape) => UNDER_WALLS.includes(shape.style));
+  return areas.sort((a, b) => size(b) - size(a)).map(drawShape);
+}
+
 export const drawLines = (shapes) =>
   inOrder(shapes)
     .filter((shape) => !UNDER_WALLS.includes(shape.style))
@@ -54,7 +59,7 @@ export function drawPathLabels(shapes) {
 
 export function legend(shapes) {
   const areas = inOrder(shapes).filter(
-    (shape) => shape.rings_mm?.length && (shape.label || STYLES[shape.style]),
+    (shape) => shape.rings_mm.length && (shape.label || STYLES[shape.style]),
   );
   const named = new Map(areas.map((shape) => [shape.style, capitalised(shape.label || STYLES[shape.style])]));
   return [...named].map(([style, words]) =>
@@ -66,7 +71,7 @@ function inOrder(shapes) {
   return Object.keys(STYLES).flatMap((style) => shapes.filter((shape) => shape.style === style));
 }
 
-function drawShape({ style, rings_mm = [], line_mm = [] }) {
+function drawShape({ style, rings_mm, line_mm }) {
   const isArea = rings_mm.length > 0;
   if (!isArea && line_mm.length < 2) return null;
   const d = isArea ? ringsPath(rings_mm) : linePath(line_mm);

@@ -5,7 +5,7 @@ import { el } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { capitalised, teamMark, teamStyle } from "../shared/teams.js";
 import { die } from "./dice.js";
-import { openCamera, openCounters, openMenu } from "./sheets/menu.js";
+import { openCamera, openCounters, openLog, openMenu } from "./sheets/menu.js";
 import { isMuted, setMuted } from "./sounds.js";
 import { eventWords, listed, plural, resultWords, whose } from "./words.js";
 
@@ -25,7 +25,11 @@ export function topBar(play) {
 
 export function newsRow(play) {
   return [
-    el("div", { class: "ticker", role: "status" }, lastEvent(play)),
+    el(
+      "div",
+      { class: "grow", role: "status" },
+      el("button", { class: "ticker", title: "Open the log", onclick: () => openLog(play) }, lastEvent(play)),
+    ),
     play.game.panel.length > 0 &&
       iconButton("tally", "Counters", () => openCounters(play), { kind: "quiet narrow-only" }),
     iconButton("turn", "Turn the table", () => play.board.map.turn(), { kind: "quiet" }),
@@ -36,15 +40,18 @@ function lastEvent(play) {
   const event = play.mode.event
     ? play.mode.event()
     : [...play.game.events].reverse().find((each) => !each.undone && eventWords(each));
-  if (!event) return el("p", {}, play.about?.title);
-  return [event.rolls.slice(-MOST_DICE).map(die), el("p", { "data-key": event.number }, eventWords(event))];
+  if (!event) return el("span", {}, play.about?.title ?? "Studsight");
+  return [
+    event.rolls.length <= MOST_DICE && event.rolls.map(die),
+    el("span", { "data-key": event.number }, eventWords(event)),
+  ];
 }
 
 function turnBanner(play) {
   const state = play.shownState;
   const teams = state.winners ?? state.prompt?.teams ?? [state.turn.team].filter(Boolean);
   const team = teams.length === 1 ? teams[0] : null;
-  const isMine = team && play.myTeams.length === 1 && play.myTeams[0] === team;
+  const isMine = play.myTeams.length === 1 && teams.includes(play.myTeams[0]);
   const words = el(
     "div",
     { class: "turn-words" },

@@ -6,7 +6,8 @@ import { FIELDS } from "./fields.js";
 import { openSheet } from "./sheet.js";
 import { toastRefusal } from "./toast.js";
 
-const NOT_IN_SOURCE = "The game's author gives none of this. Fill in your own, and it will be remembered.";
+const NOT_IN_SOURCE =
+  "The game's author gives little or none of this. Fill in your own, and it will be remembered.";
 
 /**
  * Returns { element, values(), isValid() }. `values` leaves out what is blank or hidden by `only_if`.
@@ -48,6 +49,15 @@ export function formSheet(title, asks, submit, { given, context, label = "Save" 
     footer: [send],
     wide: asks.some((ask) => ask.type === "chart"),
   });
+
+  form.element.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !event.target.matches("input")) return;
+    event.preventDefault();
+    send.click();
+  });
+  // The sheet's title says it already.
+  for (const each of form.element.querySelectorAll(".ask-chart > .label, .ask-list > .label"))
+    each.hidden = each.textContent === title;
 
   async function trySubmit() {
     if (!form.isValid()) return;

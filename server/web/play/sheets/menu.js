@@ -97,8 +97,11 @@ function openRules({ about }) {
       ),
     );
   openSheet(
-    `${about.title} rules`,
-    [el("div", { class: "rules-card" }, about.card.map(section)), el("p", { class: "help" }, about.credit)],
+    "Rules",
+    [
+      el("div", { class: "rules-card" }, about.card.map(section)),
+      el("p", { class: "help" }, `${about.title}. ${about.credit}`),
+    ],
     { wide: true },
   );
 }
@@ -117,7 +120,7 @@ export function openCounters(play) {
   openLiveSheet(play, "Counters", () => counterList(play.game.panel, play.teams, correct));
 }
 
-function openLog(play) {
+export function openLog(play) {
   let all = [];
   const sheet = openLiveSheet(play, "Log", () => {
     const byNumber = new Map([...all, ...play.game.events].map((event) => [event.number, event]));
