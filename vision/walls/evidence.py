@@ -43,9 +43,13 @@ def weigh(plan: Plan, board: BaseGeometry) -> Evidence:
     # At some heights a top's studs line up with the ground's. Its colour then decides which it is.
     handicap = ((0.15 - 0.1 * darker) * (1 - strange) - 0.1 * strange) * over_board
     top = 0.1 * strange * over_board - np.maximum(ground + handicap - CLUTTER, 0)
-    side = (0.25 + 0.4 * strange) * over_board - ground
+    # Glare wipes out the ground's studs without anything standing there.
+    bleached = cv2.erode(plan.bleached().astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    side = (np.float32(0.25) * ~bleached + 0.4 * strange) * over_board - ground
+    stud = studs.centred(_sharpened(np.maximum(lit, 0.8 * shaded)))
+    stud[bleached] = np.maximum(stud[bleached], CLUTTER)
     colour = cv2.blur(plan.colour, (7, 7))
-    return Evidence(colour, _studs(plan, lit, shaded), ground, top, side, edges(plan, np.eye(2)))
+    return Evidence(colour, stud, ground, top, side, edges(plan, np.eye(2)))
 
 
 def _ground(lit: Map, shaded: Map, strange: Map) -> Map:
@@ -55,13 +59,6 @@ def _ground(lit: Map, shaded: Map, strange: Map) -> Map:
     lamp = studs.at_squares(cv2.dilate(lit, np.ones((CELL_PX, CELL_PX), np.uint8)))
     shadow = np.minimum(1.3 * shadow - np.maximum(lamp - shadow, 0), 1) * (1 - by_square(strange))
     return _sharpened(np.maximum(studs.at_squares(lit), shadow))
-
-
-def _studs(plan: Plan, lit: Map, shaded: Map) -> Map:
-    stud = studs.centred(_sharpened(np.maximum(lit, 0.8 * shaded)))
-    bleached = cv2.erode(plan.bleached().astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
-    stud[bleached] = np.maximum(stud[bleached], CLUTTER)
-    return stud
 
 
 def _sharpened(likeness: Map) -> Map:

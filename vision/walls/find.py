@@ -63,9 +63,10 @@ def _on_baseplates(
     """Plain studs come first, then taps, then faint studs, which may be a smooth wall's edges."""
     evidence = weigh(plan, board)
     plain, faint = find_studded(plan, board, evidence, crowd, tallest_mm)
+    ground = evidence.ground * ~silhouettes(plan, plain)[0]
     plain = [box for box in plain if not any(_overrules(plan, sample, box) for sample in samples)]
     crowd = replace(crowd, hidden=crowd.hidden | silhouettes(plan, plain)[0])
-    tapped = find_tapped(plan, board, samples, crowd, evidence.ground) if samples else []
+    tapped = find_tapped(plan, board, samples, crowd, ground) if samples else []
     return tapped + [box for box in plain + clear_of(plan, faint, tapped) if box.height_mm > LOWEST_MM]
 
 

@@ -18,11 +18,14 @@ from vision.walls.layers import Box
 from vision.walls.plan import Map, Plan
 
 LEAST_STUDS = 40
-DOUBT = np.array([0.025, 0.025, 0.04])  # of the lens's height: a move this far must fit 5% better
+DOUBT = np.array([0.025, 0.025, 0.06])  # of the lens's height: a move this far must fit 5% better
 
 
 def refocused(plan: Plan, likeness: Map, boxes: Sequence[Box]) -> Plan:
-    """The plan with the lens that best lines up the boxes' studs, taking each as whole bricks high."""
+    """The plan with the lens that best lines up the boxes' studs, taking each as whole bricks high.
+
+    This is the same plan if there is little to gain.
+    """
     tops = [
         (box.stud_spots().reshape(-1, 2), round(box.height_mm / BRICK_MM))
         for box in boxes
@@ -49,4 +52,4 @@ def refocused(plan: Plan, likeness: Map, boxes: Sequence[Box]) -> Plan:
     best = np.zeros(3)
     for step in (0.6, 0.4, 0.2, 0.1):
         best = max((best + np.multiply(way, step) for way in product((0, -1, 1), repeat=3)), key=fit)
-    return replace(plan, lens_mm=moved(best))
+    return replace(plan, lens_mm=moved(best)) if fit(best) > 1.01 * fit(np.zeros(3)) else plan

@@ -103,7 +103,7 @@ def straighten(image: Image, camera: Camera, bounds_mm: Bounds, tallest_mm: floa
     inside = ((coarse >= 0) & (coarse < camera.size_px)).all(-1)
     if inside.any():
         stud_px = float(np.median(np.linalg.norm(np.gradient(coarse, axis=1), axis=-1)[inside]))
-        x, y, wide, deep = cv2.boundingRect(inside.astype(np.uint8))
+        x, y, wide, deep = cv2.boundingRect(np.asarray(inside, np.uint8))
         window = np.s_[max(y - 3, 0) : y + deep + 3, max(x - 3, 0) : x + wide + 3]
         image, coarse = _shrunk(image, coarse[window], 1.3 * CELL_PX / stud_px)
         spots = spots[window]

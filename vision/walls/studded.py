@@ -133,11 +133,11 @@ def find_studded(
     search = Search(plan, grid, evidence, crowd, grid.within(board), grid.within(crowd.feet))
     heights = [round(plates * PLATE_MM, 1) for plates in range(1, int(tallest_mm / PLATE_MM) + 1)]
 
-    # Whole bricks are enough to place the lens.
-    trial = apart(plan, search.ranked([], heights[:1] + heights[2::3]))
-    plan = refocused(plan, evidence.stud, trial)
-    search = replace(search, plan=plan)
     boxes = search.ranked([], heights)
+    plan = refocused(plan, evidence.stud, apart(plan, boxes))
+    if plan is not search.plan:
+        search = replace(search, plan=plan)
+        boxes = search.ranked([], heights)
     best = apart(plan, boxes)
     heights = sorted({box.height_mm for box in boxes})
     found = search.completed(best, heights)

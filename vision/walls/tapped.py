@@ -19,6 +19,7 @@ from vision.walls.units import Crowd, axes
 STEP_MM = 1.0
 LEAST_GAIN = 4.0
 HIDDEN_COST = 0.15
+STUD_CONTRAST = 0.055  # a wall of the table's own hue is told from a shadow by its studs
 MOST_ROUNDS = 5
 
 
@@ -67,7 +68,8 @@ def find_tapped(
 def _looks(plan: Plan, board: BaseGeometry, samples: Sequence[Sample], ground: Map | None) -> Iterator[Look]:
     """Each colour competes with the ground and with the others, by squared distance over usual spread."""
     colour = cv2.GaussianBlur(plan.colour, (0, 0), 1.3)
-    from_ground = _from_ground(colour, ground_colour(plan, 31))
+    usual = ground_colour(plan, 31)
+    from_ground = _from_ground(colour, usual)
     if ground is not None:
         beyond = ~plan.squares_in(board)
         from_table = _from_ground(colour, ground_colour(plan, 15, beyond))
@@ -77,6 +79,8 @@ def _looks(plan: Plan, board: BaseGeometry, samples: Sequence[Sample], ground: M
     from_tops: dict[float, Map] = {}
     from_sides: dict[float, Map] = {}
     for sample in samples:
+        if _on_the_ground(plan, sample, colour, usual, ground):
+            continue
         light, tint = light_and_tint(colour - sample.colour.astype(np.float32))
         top = (tint / 0.11) ** 2 + (light / 0.3) ** 2
         # A side is usually darker, and takes a tint from the table.
@@ -92,6 +96,19 @@ def _looks(plan: Plan, board: BaseGeometry, samples: Sequence[Sample], ground: M
         yield Look(
             np.clip((rival - top) / 3, -1, 1) * plan.seen, np.clip(side, -1, 1) * 0.6 * plan.seen, height
         )
+
+
+def _on_the_ground(plan: Plan, sample: Sample, colour: Map, usual: Map, ground: Map | None) -> bool:
+    """Whether a tap missed, and fell on the ground or on a shadow."""
+    x, y = np.round(plan.pixels(sample.spot_mm)).astype(int).tolist()
+    if not (0 <= y < plan.seen.shape[0] and 0 <= x < plan.seen.shape[1]):
+        return False
+    light, tint = light_and_tint((sample.colour - usual[y : y + 1, x : x + 1]).astype(np.float32))
+    near = np.s_[max(y - 4, 0) : y + 5, max(x - 4, 0) : x + 5]
+    shade = light.item() < 0.15 and tint.item() < 0.06
+    if ground is None:
+        return shade and bool(colour[near].mean(-1).std() < STUD_CONTRAST)
+    return bool(ground[near].mean() > (0.2 if shade else 0.5))
 
 
 def _from_ground(colour: Map, ground: Map) -> Map:
