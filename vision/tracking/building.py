@@ -14,7 +14,7 @@ from vision.things import Piece, Sighting, Wall, WallTap
 from vision.tracking.activity import Activity, Changes
 from vision.tracking.outline import SQUARE
 from vision.tracking.portrait import Shot
-from vision.tracking.spot import shows_studs
+from vision.tracking.spot import NO_STUDS, stud_strength
 from vision.tracking.thumbnail import LEAST_DIFFERENCE, LOG, Box, Grid, Map, Thumbnail, area_mm2, grow
 from vision.walls import changed, find_walls, patched
 from vision.walls.plan import Bounds
@@ -96,7 +96,8 @@ def _only_covered(shot: Shot, known: Sequence[Wall], fresh: Sequence[Wall], regi
     picture = cv2.LUT(shot.patch(np.pad(square, ((0, 0), (0, 1))), side_mm), LOG)
     x_mm, y_mm = np.meshgrid(*(start + 0.5 + np.arange(side_mm) for start in square.min(axis=0)))
     spot = np.asarray(shapely.contains_xy(missing, x_mm, y_mm))
-    return shows_studs(picture, ~spot, picture, spot) is False
+    studs = stud_strength(picture, ~spot, picture, spot)
+    return studs is not None and studs <= NO_STUDS
 
 
 def _ground_under(box: Box, calibration: Calibration) -> Bounds:

@@ -13,7 +13,7 @@ from calibration.result import Calibration
 from vision.things import Mount, Piece, Sighting
 from vision.tracking import spot
 from vision.tracking.outline import SQUARE, badge_centre, badge_corners, box_round, outline_px
-from vision.tracking.thumbnail import LOG, Map
+from vision.tracking.thumbnail import Map
 
 BADGE_PX = 24
 SAME_BADGE = 0.93
@@ -58,15 +58,14 @@ class Portrait:
         camera = shot.calibration.camera
         middle = camera.table_from_pixel(outline_px(piece, unit, camera).mean(axis=0), unit.z_mm)
         self._square_mm = np.column_stack([middle + SQUARE * self._side_mm / 2, np.full(4, unit.z_mm)])
-        self.see_again(shot)
-        self._badges = self._surroundings
+        self._surroundings = self._badges = shot.cut(self._square_mm)
 
     def frame_px(self, shot: Shot) -> Floats:
         return shot.calibration.camera.pixel_from_table(self._square_mm)
 
     def see_again(self, shot: Shot) -> None:
         """The badges keep their first look, so that small shifts add up."""
-        self._surroundings, self._room = shot.cut(self._square_mm), _room(shot)
+        self._surroundings = shot.cut(self._square_mm)
 
     def in_place(self, shot: Shot, mount: Mount, heading_deg: float) -> bool:
         centre = badge_centre(self._unit, mount)
@@ -82,8 +81,7 @@ class Portrait:
         then, now = (each.patch(self._square_mm, side_px) for each in (self._surroundings, shot))
         own = self._mask(shot, [outline_px(self._piece, self._unit, shot.calibration.camera)], side_px)
         others = self._mask(shot, others_px, side_px)
-        room_gain = float(np.median(_room(shot) - self._room))
-        return spot.plainly_empty(then, now, own, others, shot.calibration.studded, room_gain)
+        return spot.plainly_empty(then, now, own, others, shot.calibration.studded)
 
     def _mask(self, shot: Shot, outlines_px: Sequence[Floats], side_px: int) -> Map:
         warp = shot.patch_from_pixel(self._square_mm, side_px)
@@ -92,11 +90,6 @@ class Portrait:
             corners = cv2.perspectiveTransform(outline[None], warp)[0]
             cv2.fillPoly(mask, [np.round(corners).astype(np.int32)], 1)
         return cv2.dilate(mask, np.ones((5, 5), np.uint8)) > 0
-
-
-def _room(shot: Shot) -> Map:
-    """A few pixels from all over the frame, to judge its exposure by."""
-    return cv2.LUT(cv2.resize(shot.image, (32, 18)), LOG)
 
 
 def _pattern(shot: Shot, centre_mm: Floats, heading_deg: float) -> Floats:

@@ -141,7 +141,7 @@ class Roll:
                 return False
             track.missing_since_s = t_s
             return True
-        track.renew_portrait(shot, activity)
+        track.renew_portrait(shot, activity, t_s)
         return track.missing_since_s is not None and t_s - track.missing_since_s >= GONE_S
 
     def _judge_missing(self, track: Track, shot: Shot, activity: Activity, t_s: float) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from calibration.camera import STUD_MM, Image
-from vision.tracking.thumbnail import LOG, Map
+from vision.tracking.thumbnail import LOG, Map, quantile
 
 CHANGED = 0.12
 SAME_COLOUR = 0.11
@@ -18,18 +18,19 @@ LEAST_SHARE_GONE = 0.4
 MOST_NEW_SHARE = 0.13
 LEAST_GROUND_MM2 = 500
 BESIDE_MM = 8
-MOST_DARKENED_SHARE = 0.2
+DRIFT_PX = (9, 9)
+TINTED = 0.07
+MOST_ALTERED_SHARE = 0.2
 THIN_MM = 4
-LEAST_STUDS = 0.25  # of their contrast round about
+NO_STUDS, ALL_STUDS = 0.25, 0.6
 PLAIN_STUDS = 0.7
 STUD_PX = round(STUD_MM)
 
 
-def plainly_empty(then: Image, now: Image, own: Map, others: Map, studded: bool, room_gain: float) -> bool:
+def plainly_empty(then: Image, now: Image, own: Map, others: Map, studded: bool) -> bool:
     """Of one square of the table, in 1 mm pixels. The masks hold the piece, and other pieces and hands."""
     before, after = (cv2.blur(cv2.LUT(each, LOG), (3, 3)) for each in (then, now))
-    gains = np.median((after - before)[::3, ::3].reshape(-1, 3), axis=0)
-    after = after - gains
+    after = after - np.median((after - before)[::3, ::3].reshape(-1, 3), axis=0)
     round_it = ~own & ~others
     if not round_it.any() or (own & ~others).sum() < own.sum() / 3:
         return False
@@ -38,22 +39,28 @@ def plainly_empty(then: Image, now: Image, own: Map, others: Map, studded: bool,
     changed = (np.abs(change).max(axis=2) > CHANGED) & ~others
     piece, ground = own & ~was_ground & ~others, round_it & was_ground
     went = piece & changed
-    if went.sum() < max(LEAST_PIECE_MM2, LEAST_SHARE_GONE * piece.sum()):
+    if not ground.any() or went.sum() < max(LEAST_PIECE_MM2, LEAST_SHARE_GONE * piece.sum()):
         return False
-    if _something_came(change, changed & ~is_ground, own, ground, most_mm2=MOST_NEW_SHARE * went.sum()):
-        return False
-    studs = shows_studs(before, _lit_alike(before, ground, after[went]), after, went) if studded else None
-    # With no studs to go by, a square that has darkened more than the room is under something.
-    return bool(gains.mean() > room_gain - CHANGED) if studs is None else studs
-
-
-def _something_came(change: Map, foreign: Map, own: Map, ground: Map, most_mm2: float) -> bool:
-    """Beyond the piece itself, taking it away only lifts its shadow."""
-    beside = ground & _grown(own, BESIDE_MM)
-    if (beside & (change.mean(axis=2) < -CHANGED)).sum() > MOST_DARKENED_SHARE * beside.sum():
-        return True
+    # Beyond the piece itself, taking it away only lifts its shadow.
     unshaded = (change.min(axis=2) > 0) & (np.ptp(change, axis=2) < 0.5 * change.max(axis=2))
-    return bool(_without_thin(foreign & (own | (ground & ~unshaded))).sum() > most_mm2)
+    came = changed & ~is_ground & (own | (ground & ~unshaded))
+    if _without_thin(came).sum() > MOST_NEW_SHARE * went.sum():
+        return False
+    studs = stud_strength(before, _lit_alike(before, ground, after[went]), after, went) if studded else None
+    if studs is not None and not NO_STUDS < studs < ALL_STUDS:
+        return studs >= ALL_STUDS
+    return not _altered_beside(change, own, ground)
+
+
+def _altered_beside(change: Map, own: Map, ground: Map) -> bool:
+    """A hand of nearly the ground's colour still darkens or tints what is beside the piece."""
+    weight = ground[..., None] * np.ones(3, np.float32)
+    drift = cv2.blur(change * weight, DRIFT_PX) / (cv2.blur(weight, DRIFT_PX) + 1e-6)
+    brightness, tint = drift.mean(axis=2), np.ptp(drift, axis=2)
+    noise = quantile(tint[ground], 0.25)
+    altered = (brightness < -CHANGED) | ((tint > max(TINTED, 4 * noise)) & (brightness < CHANGED / 4))
+    beside = ground & _grown(own, BESIDE_MM)
+    return bool((altered & beside).sum() > MOST_ALTERED_SHARE * beside.sum())
 
 
 def _lit_alike(picture: Map, ground: Map, colours: Map) -> Map:
@@ -80,13 +87,13 @@ def _like(picture: Map, ground: Map) -> Map:
     return common.repeat(2, axis=0).repeat(2, axis=1)[: picture.shape[0], : picture.shape[1]]
 
 
-def shows_studs(before: Map, ground: Map, after: Map, spot: Map) -> bool | None:
-    """A cover may have the ground's colour, but not its studs. None where the ground shows none."""
+def stud_strength(before: Map, ground: Map, after: Map, spot: Map) -> float | None:
+    """1 if the spot has the ground's studs and 0 if something hides them. None if the ground shows none."""
     rows = np.indices(ground.shape)[0] // STUD_PX
     odd, even = (_mean_stud(before, ground & (rows % 2 == parity)) for parity in (1, 0))
     if odd @ even <= PLAIN_STUDS * np.linalg.norm(odd) * np.linalg.norm(even):
         return None
-    return bool(_mean_stud(after, spot) @ (odd + even) / 2 > LEAST_STUDS * (odd @ even))
+    return float(_mean_stud(after, spot) @ (odd + even) / 2 / (odd @ even))
 
 
 def _mean_stud(picture: Map, where: Map) -> Map:

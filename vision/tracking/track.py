@@ -16,6 +16,7 @@ from vision.tracking.portrait import Portrait, Shot
 JITTER_MM = 2.5
 JITTER_DEG = 6.0
 SLACK_AFTER_BUMP = 1.6
+RENEW_S = 1.2
 
 
 class Track:
@@ -26,26 +27,22 @@ class Track:
         self.busy_since_s: float | None = None
         self.missing_since_s: float | None = None
         self.ground_changed = False  # the walls were edited, so it may stand higher or lower than we thought
-        self._calibration, self._portrait_due = shot.calibration, True
+        self._calibration, self._renewed_s = shot.calibration, -math.inf
 
     def in_place(self, shot: Shot) -> bool:
         return self._body_in_place(shot) and self._turret_in_place(shot)
 
     def confirm(self) -> None:
         self.unit, self.missing_since_s = replace(self.unit, seen=True), None
-        self._portrait_due = True
 
-    def renew_portrait(self, shot: Shot, activity: Activity) -> None:
-        """Once the hand is out of it."""
+    def renew_portrait(self, shot: Shot, activity: Activity, t_s: float) -> None:
+        """Keeps up with the light and the neighbours, when no hand is in the way."""
         standing = self.unit.seen and self.missing_since_s is None
-        if (
-            self._portrait_due
-            and standing
-            and self.portrait
-            and activity.is_calm(self.portrait.frame_px(shot))
-        ):
+        if not (standing and self.portrait and t_s - self._renewed_s > RENEW_S):
+            return
+        if activity.is_calm(self.portrait.frame_px(shot)):
             self.portrait.see_again(shot)
-            self._portrait_due = False
+            self._renewed_s = t_s
 
     def needs_a_fresh_start(self, shot: Shot) -> bool:
         doubted = self.missing_since_s is not None or not self.unit.seen
