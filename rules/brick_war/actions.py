@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 
-from rules.brick_war import driving, gear, harm, loose, seats, shooting, turns, victory, walking, words
+from rules.brick_war import driving, gear, harm, loose, seats, shooting, turns, victory, walking
 from rules.brick_war.field import Field, covers, place_of
 from rules.brick_war.house import house_of
 from rules.brick_war.ledger import ledger_of, record
@@ -20,9 +20,11 @@ from rules.brick_war.units import (
     move_to,
     refit,
 )
+from rules.common import handler, pose_of
 from rules.play import Command, Play, Refusal
 from rules.roster import Entry
 from rules.state import Prompt, State, Unit
+from rules.words import listed
 
 ACTIONS: dict[str, Callable[[Play, Command], None]] = {
     "roll": walking.roll,
@@ -57,6 +59,8 @@ def start(play: Play, roster: Sequence[Entry]) -> None:
     for entry in roster:
         unit = state.units[entry.name]
         unit.health = unit.max_health = (unit.health or 0) + house.extra_health.get(unit.team, 0)
+        if harm.earns_kills(house, unit):
+            unit.counters["kills"] = 0
         if carrier := entry.traits.get("inside"):
             seats.seat_by_name(state, unit, str(carrier))
     _lay_out_weapons(state)
@@ -81,11 +85,10 @@ def _lay_out_weapons(state: State) -> None:
 
 def act(play: Play, command: Command) -> None:
     state = play.state
-    if command.action not in ACTIONS:
-        raise Refusal("unknown-action", f'Brick War has no action called "{command.action[:40]}".')
+    action = handler(ACTIONS, command)
     if state.prompt and command.action != "run-over":
         raise Refusal("answer-first", f"Answer this first: {state.prompt.words}")
-    ACTIONS[command.action](play, command)
+    action(play, command)
     _carry_on(play)
 
 
@@ -128,10 +131,17 @@ def _stand_on_floors(state: State) -> None:
         if unit.pose and not unit.inside:
             footing = field.footing(place_of(unit.pose), unit.pose.z_mm)
             z_mm = unit.pose.z_mm
-            # A low vehicle fits under an arch where no figure has a floor.
-            if footing and not (footing.z_mm >= field.scene.ceiling_mm(unit.pose) and unit.hull_mm):
+            if footing and not _is_under_roof(field, unit, footing.z_mm):
                 z_mm = footing.z_mm
             move_to(state, unit, unit.pose.model_copy(update={"z_mm": z_mm}))
+
+
+def _is_under_roof(field: Field, unit: Unit, floor_mm: float) -> bool:
+    """Whether it fits, or nearly, beneath the floor found for it, where no figure could walk through."""
+    pose, house = pose_of(unit), field.house
+    ceiling_mm = field.scene.ceiling_mm(pose)
+    height_mm = unit.top_mm if unit.hull_mm else house.headroom_mm
+    return pose.z_mm + height_mm - house.wall_nudge_mm <= ceiling_mm <= floor_mm
 
 
 def _show(state: State) -> None:
@@ -154,7 +164,7 @@ def _notes(state: State, unit: Unit) -> list[str]:
         notes.append(gear.label(kit.hand) if kit.hand else WEAPONS["hand"].label)
         notes += [f"spare {gear.label(spare)}" for spare in kit.spares]
     elif kit.seats and unit.alive:
-        notes.append(f"carries {words.listed(kit.crew)}" if kit.crew else "empty")
+        notes.append(f"carries {listed(kit.crew)}" if kit.crew else "empty")
     flags = {
         f"{'works' if is_driver(state, unit) else 'rides in'} {unit.inside}": unit.inside,
         "veteran": kit.veteran,

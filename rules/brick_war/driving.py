@@ -7,7 +7,8 @@ from rules.brick_war.field import Field, gun_heading_deg, turn_deg
 from rules.brick_war.house import house_of
 from rules.brick_war.ledger import Doubt, ledger_of, record
 from rules.brick_war.numbers import RUN_OVER_DAMAGE
-from rules.brick_war.units import driver_of, kind_of, kit_of, move_to, placed
+from rules.brick_war.units import driver_of, kind_of, kit_of, move_to
+from rules.common import pose_of
 from rules.play import Command, Play, Refusal
 from rules.ruleset import KNOCK_DEG
 from rules.state import State, Unit
@@ -27,8 +28,8 @@ def is_reaimed(unit: Unit, end: Pose, place: Place | None) -> bool:
     return turn_deg(gun_heading_deg(end), place.turret_heading_deg) > KNOCK_DEG
 
 
-def _pay_for_move(play: Play, unit: Unit, end: Pose, place: Place | None) -> None:
-    points = turns.price_of(play.state, "drive", unit)
+def _pay_for_move(play: Play, action: str, unit: Unit, end: Pose, place: Place | None) -> None:
+    points = turns.price_of(play.state, action, unit)
     if is_reaimed(unit, end, place):
         points += turns.price_of(play.state, "aim", unit)
     turns.pay(play, points)
@@ -43,9 +44,9 @@ def _stop_at(play: Play, unit: Unit, end: Pose, place: Place | None) -> None:
 def drive(play: Play, command: Command) -> None:
     field = Field(play.state)
     unit = vehicle(play.state, command.unit)
-    place, spaces = parts.destination(field, command.to), kind_of(unit).travel_spaces
+    place, spaces = parts.destination(field, command), kind_of(unit).travel_spaces
     route = routes.route_to(field, unit, place, spaces)
-    _pay_for_move(play, unit, route.end, place)
+    _pay_for_move(play, "drive", unit, route.end, place)
     route.insist(play)
     if field.house.vehicles_roll:
         face = walking.roll_for(play, unit.name)
@@ -75,15 +76,19 @@ def confirm_run_over(play: Play, command: Command) -> None:
 
 
 def turn(play: Play, command: Command) -> None:
-    """On the spot: it costs a move, and runs nobody over."""
+    """On the spot."""
+    field = Field(play.state)
     unit, place = vehicle(play.state, command.unit), command.to
     seen_deg = place.heading_deg if place else None
-    end = routes.turned(placed(unit), parts.heading_deg(command) if seen_deg is None else seen_deg)
-    _pay_for_move(play, unit, end, place)
-    for name, why in routes.crowding(Field(play.state), unit, end):
+    end = routes.turned(pose_of(unit), parts.heading_deg(command) if seen_deg is None else seen_deg)
+    _pay_for_move(play, "turn", unit, end, place)
+    for name, why in routes.crowding(field, unit, end):
         play.insist(False, name, why)
+    under = tracks.turned_over(field, unit, end.heading_deg)
     play.say(f"{unit.name} turns on the spot.", "move", unit.name)
+    routes.remark_on_overlap(play, field, unit, end)
     _stop_at(play, unit, end, place)
+    _run_over(play, unit, under)
 
 
 def gunner(state: State, name: str | None) -> Unit:
@@ -99,7 +104,7 @@ def aim(play: Play, command: Command) -> None:
     turns.pay(play, turns.price_of(play.state, "aim", unit))
     if unit.kind == "turret" and place and place.heading_deg is not None:
         # A stationary turret may be turned whole, base and all.
-        end = routes.turned(placed(unit), place.heading_deg)
+        end = routes.turned(pose_of(unit), place.heading_deg)
         if place.turret_heading_deg is not None:
             end = end.model_copy(update={"turret_heading_deg": place.turret_heading_deg})
         move_to(play.state, unit, end)
@@ -110,12 +115,12 @@ def aim(play: Play, command: Command) -> None:
 
 def aimed(unit: Unit, heading_deg: float) -> Pose:
     key = "turret_heading_deg" if kit_of(unit).gun_turns else "heading_deg"
-    return placed(unit).model_copy(update={key: heading_deg})
+    return pose_of(unit).model_copy(update={key: heading_deg})
 
 
 def _point_gun(play: Play, unit: Unit, heading_deg: float) -> None:
     limit_deg = house_of(play.state).turret_turn_deg
-    is_allowed = unit.kind == "turret" or turn_deg(gun_heading_deg(placed(unit)), heading_deg) <= limit_deg
+    is_allowed = unit.kind == "turret" or turn_deg(gun_heading_deg(pose_of(unit)), heading_deg) <= limit_deg
     play.insist(is_allowed, "turned-too-far", f"A turret turns only {limit_deg:g} degrees at one go.")
     move_to(play.state, unit, aimed(unit, heading_deg))
     play.say(f"{unit.name} turns its gun.", "move", unit.name)
@@ -131,14 +136,14 @@ def repair(play: Play, command: Command) -> None:
     unit = state.units.get(command.unit or "")
     if unit is None or (health := kind_of(unit).repaired_health) is None:
         raise Refusal("not-a-vehicle", "Only a vehicle can be repaired.")
-    placed(unit)
+    pose_of(unit)
     if kit_of(unit).repaired:
         raise Refusal("repaired-already", f"{unit.name} has had its one repair.")
     if not is_repairable(state, unit):
         raise Refusal("not-damaged", f"A repair only brings {unit.name} up to {health} health.")
     if not (unit.alive or field.house.repair_wrecks):
         raise Refusal("dead", f"{unit.name} is a wreck.")
-    if ledger_of(state).spent:
+    if ledger_of(state).spent and not field.house.repair_after_spending:
         raise Refusal("points-spent", "A repair takes the whole turn. Start it before you spend any points.")
     if field.house.repair_needs_crew:
         play.insist(_has_mechanic(field, unit), "no-crew", f"Somebody must be in or beside {unit.name}.")

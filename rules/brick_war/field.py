@@ -11,9 +11,11 @@ from shapely.geometry.base import BaseGeometry
 from rules import geometry as geo
 from rules.brick_war.house import House, house_of
 from rules.brick_war.numbers import BLAST_ACROSS_MM
-from rules.brick_war.units import arm_of, is_afield, is_character, is_machine, kit_of, placed
+from rules.brick_war.units import arm_of, is_afield, is_character, is_machine, kit_of
+from rules.common import pose_of
 from rules.geometry.shapes import GRAZE_MM, around, united
 from rules.geometry.solids import enclosed
+from rules.open_ground import body_of
 from rules.state import State, Unit
 from rules.table import STUD_MM, Area, Place, Pose, Spot
 
@@ -29,16 +31,16 @@ class Field:
 
     @cached_property
     def scene(self) -> geo.Scene:
-        hulls = [
+        bodies = [
             body_of(unit)
             for unit in self.state.units.values()
-            if unit.hull_mm and unit.pose and (unit.alive or self.house.wrecks_block)
+            if unit.pose and not unit.inside and (unit.alive or self.house.wrecks_block)
         ]
-        return geo.prepare(self.state.table, hulls, _rulings(self.house))
+        return geo.prepare(self.state.table, bodies, _rulings(self.house))
 
     @cached_property
     def scenery(self) -> geo.Scene:
-        """The scene without its hulls."""
+        """The scene without its units."""
         return geo.prepare(self.state.table, (), _rulings(self.house))
 
     def body(self, unit: Unit) -> geo.Body:
@@ -47,6 +49,9 @@ class Field:
             return body_of(unit)
         carrier = self.state.units[unit.inside]
         return replace(body_of(carrier), eye_mm=carrier.top_mm + self.house.passenger_eye_mm)
+
+    def mover(self, unit: Unit) -> geo.Body:
+        return replace(body_of(unit), falls=self.house.vehicles_fall or not is_machine(unit))
 
     def figures(self) -> list[geo.Body]:
         return [body_of(unit) for unit in self.state.units.values() if is_character(unit) and is_afield(unit)]
@@ -60,7 +65,9 @@ class Field:
             return geo.Gun(self.body(unit), range_mm)
         kit = kit_of(unit)
         body = replace(body_of(unit), eye_mm=kit.gun_mm)
-        return geo.Gun(body, range_mm, gun_heading_deg(placed(unit)), kit.fires_upward)
+        must_face = unit.kind != "turret" or self.house.turrets_must_face
+        heading_deg = gun_heading_deg(pose_of(unit)) if must_face else None
+        return geo.Gun(body, range_mm, heading_deg, kit.fires_upward)
 
     def excess_mm(self, unit: Unit, other: geo.Body, spaces: float) -> float:
         """How far beyond so many spaces something is; 0 if it is within them."""
@@ -81,7 +88,7 @@ class Field:
 
     def hull_at(self, pose: Pose) -> str | None:
         """The name of the unit that takes up this spot."""
-        hulls = self.scene.hulls.near(Point(pose.spot))
+        hulls = self.scene.units_in_way(point_body(pose), Point(pose.spot))
         low_mm, high_mm = pose.z_mm, pose.z_mm + self.house.headroom_mm
         return next((hull.name for hull in hulls if hull.spans(low_mm, high_mm)), None)
 
@@ -103,18 +110,16 @@ class Field:
         """Where a figure may get out: near enough, on a floor, and neither walled off nor in a hull."""
         hull = body_of(carrier)
         near = geo.hit_area(self.scenery, geo.Gun(hull, self.house.mm(self.house.hull_reach_spaces)))
-        return near.difference(united(solid.shape for solid in self.scene.hulls.near(near)))
+        return near.difference(
+            united(solid.shape for solid in self.scene.units_in_way(point_body(hull.pose), near))
+        )
 
-    def without(self, unit: Unit) -> Field:
-        others = {name: other for name, other in self.state.units.items() if other is not unit}
+    def without(self, *names: str) -> Field:
+        others = {name: other for name, other in self.state.units.items() if name not in names}
         return Field(self.state.model_copy(update={"units": others}))
 
     def is_on_table(self, spot: Spot) -> bool:
         return self.scene.scenery.board.distance(Point(spot)) <= GRAZE_MM
-
-
-def body_of(unit: Unit, pose: Pose | None = None) -> geo.Body:
-    return geo.Body(unit.name, pose or placed(unit), unit.hull_mm, unit.top_mm, falls=not is_machine(unit))
 
 
 def point_body(pose: Pose) -> geo.Body:
@@ -146,25 +151,9 @@ def covers(area: Area, pose: Pose) -> bool:
 
 def beside(state: State, carrier: Unit, passenger: Unit) -> Pose:
     """A free spot by a hull, different for each of those who leave it one after another."""
-    spots = Field(state).spots_round(carrier, STUD_MM) or [placed(carrier)]
+    spots = Field(state).spots_round(carrier, STUD_MM) or [pose_of(carrier)]
     still_inside = [name for name in kit_of(carrier).crew if name != passenger.name]
     return spots[len(still_inside) % len(spots)]
-
-
-def obstacle_words(blame: geo.Solid | None) -> str:
-    """What is in the way, to follow "hidden by" or to come before "is in the way"."""
-    if blame is None:
-        return "something"
-    things = {
-        "wall": "a wall",
-        "door": "a closed door",
-        "hull": blame.name,
-        "water": "water",
-        "edge": "the edge of the table",
-        "gap": "a gap that is too small",
-        "drop": "a drop",
-    }
-    return things[blame.kind]
 
 
 def _rulings(house: House) -> geo.Rulings:
@@ -178,6 +167,10 @@ def _rulings(house: House) -> geo.Rulings:
         nudge_mm=house.wall_nudge_mm,
         arch_mm=house.door_arch_mm,
         hulls_block_sight=house.hulls_block_sight,
+        figures_block_sight=house.figures_block_sight,
+        figures_block_way=house.figures_block_way,
+        hulls_block_way=house.hulls_block_way,
+        water_blocks_way=house.water_blocks_way,
         height_counts=house.height_counts,
         close_mm=house.close_call_mm,
         facing_deg=house.facing_deg,

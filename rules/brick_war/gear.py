@@ -8,15 +8,18 @@ from shapely import Point
 
 from rules import geometry as geo
 from rules.brick_war import loose, parts, turns, words
-from rules.brick_war.field import Field, body_of, obstacle_words, place_of, point_body
+from rules.brick_war.field import Field, place_of, point_body
 from rules.brick_war.house import House
 from rules.brick_war.numbers import PRICES, SLIDE_SPACES, SWITCH_SPACES, WEAPONS
-from rules.brick_war.units import Kit, Weapon, is_afield, kit_of, placed, refit
+from rules.brick_war.units import Kit, Weapon, is_afield, kit_of, refit
+from rules.common import pose_of
 from rules.geometry.shapes import GRAZE_MM, nearest_spot
 from rules.geometry.solids import enclosed
+from rules.open_ground import body_of
 from rules.play import Command, Play, Refusal
 from rules.state import State, Unit
 from rules.table import Item, Pose, Wall
+from rules.words import obstacle_words, sentence
 
 
 def label(weapon: Weapon | Item) -> str:
@@ -26,7 +29,7 @@ def label(weapon: Weapon | Item) -> str:
 def whereabouts(state: State, item: Item) -> str:
     """Tells a loose weapon from others of its kind: "sniper rifle near Rowsdower"."""
     afield = [unit for unit in state.units.values() if is_afield(unit)]
-    nearest = min(afield, key=lambda unit: math.dist(placed(unit).spot, item.at.spot), default=None)
+    nearest = min(afield, key=lambda unit: math.dist(pose_of(unit).spot, item.at.spot), default=None)
     return f"{label(item)} near {nearest.name}" if nearest else label(item)
 
 
@@ -70,9 +73,9 @@ def pick_up(play: Play, command: Command) -> None:
 def put_down(play: Play, command: Command) -> None:
     state, field = play.state, Field(play.state)
     unit = parts.character(parts.walker(state, command.unit))
-    weapon, feet = _in_hand(unit), placed(unit)
+    weapon, feet = _in_hand(unit), pose_of(unit)
     turns.pay(play, PRICES["put-down"])
-    at = field.footing(parts.destination(field, command.to), feet.z_mm) if command.to else feet
+    at = field.footing(parts.destination(field, command), feet.z_mm) if command.to else feet
     if at is None:
         raise Refusal("no-floor", "A weapon can't lie there.")
     _insist_within_reach(play, field, unit, at, unit.name)
@@ -136,12 +139,12 @@ def slide(play: Play, command: Command) -> None:
         why = "Nobody owns the flag" if item.kind == "flag" else f"That {label(item)} is not yours"
         raise Refusal("not-your-weapon", f"{why}, so you can't slide it. Go and pick it up.")
     turns.pay(play, PRICES["slide"])
-    place = parts.destination(field, command.to)
+    place = parts.destination(field, command)
     at = field.footing(place, item.at.z_mm)
     if at is None:
         raise Refusal("no-floor", "A weapon can't lie there.")
     path = slide_reach(field, item).path_to(place_of(at))
-    play.insist(path.found, "blocked", words.sentence(f"{obstacle_words(path.blame)} is in the way"))
+    play.insist(path.found, "blocked", sentence(f"{obstacle_words(path.blame)} is in the way"))
     if path.found:
         excess_mm = path.length_mm - house.mm(SLIDE_SPACES)
         play.insist(excess_mm <= house.slack_mm + GRAZE_MM, "too-far", f"{words.too_far(house, excess_mm)}.")

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from rules.brick_war import loose
 from rules.brick_war.field import beside
-from rules.brick_war.house import house_of
+from rules.brick_war.house import House, house_of
 from rules.brick_war.ledger import forget_roll
 from rules.brick_war.numbers import VETERAN_HEALTH, VETERAN_KILLS
-from rules.brick_war.units import crew_of, is_character, is_machine, kit_of, refit
+from rules.brick_war.units import crew_of, is_character, is_machine, kind_of, kit_of, refit
 from rules.play import Play
 from rules.state import State, Unit
 from rules.table import Pose
@@ -30,15 +30,21 @@ def hurt(play: Play, victims: Iterable[Unit], damage: int, by: Unit | None, cry:
         if by:
             counted = [victim, *crew] if house_of(play.state).crew_kills_count else [victim]
             kills += sum(_counts(play.state, by, dead) for dead in counted)
-    if by and kills and is_character(by):
+    if by and kills and earns_kills(house_of(play.state), by):
         _credit(play, by, kills)
+
+
+def earns_kills(house: House, unit: Unit) -> bool:
+    return is_character(unit) or (house.special_creatures_earn_kills and not is_machine(unit))
 
 
 def _counts(state: State, killer: Unit, dead: Unit) -> bool:
     house = house_of(state)
     if is_machine(dead) or dead is killer:
         return False
-    counted_kind = is_character(dead) or house.special_kills_count
+    counted_kind = house.special_kills_count
+    if is_character(dead):
+        counted_kind = dead.kind == "minifig" or not house.only_minifig_kills_count
     return counted_kind and (dead.team != killer.team or house.friendly_kills_count)
 
 
@@ -50,7 +56,8 @@ def _credit(play: Play, killer: Unit, kills: int) -> None:
 
 
 def promote(play: Play, unit: Unit) -> None:
-    health = VETERAN_HEALTH + house_of(play.state).extra_health.get(unit.team, 0)
+    health = max(VETERAN_HEALTH, kind_of(unit).health)  # a senior creature has more already
+    health += house_of(play.state).extra_health.get(unit.team, 0)
     unit.health = unit.max_health = health
     news = "is back to" if kit_of(unit).veteran else "is a veteran now, with"
     refit(unit, veteran=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pydantic import JsonValue
 
 from rules.brick_war import actions, driving, gear, loose, parts, routes, shooting, turns, walking, words
-from rules.brick_war.field import Field, body_of, gun_heading_deg, point_body
+from rules.brick_war.field import Field, gun_heading_deg, point_body
 from rules.brick_war.ledger import ledger_of
 from rules.brick_war.numbers import JUMP_SPACES, PRICES, REPAIR_TURNS, SQUAD_SIZE, SWITCH_SPACES, WEAPONS
 from rules.brick_war.readings import carriers_for
@@ -19,12 +19,14 @@ from rules.brick_war.units import (
     is_driver,
     is_machine,
     kit_of,
-    placed,
 )
+from rules.common import pose_of
 from rules.display import Offer
 from rules.forms import Ask, Choice
+from rules.open_ground import body_of
 from rules.play import Command, NeedsRoll, Play, Refusal
 from rules.state import State, Unit
+from rules.words import count
 
 NEARLY_SPACES = 1  # what is this far beyond reach is shown greyed, so that players learn the reach
 
@@ -156,7 +158,7 @@ def _walking(state: State, unit: Unit) -> Iterator[Offer]:
         yield _at_one_tap(state, "Roll to walk", "🎲", PRICES["walk"], Command(action="roll", unit=unit.name))
     else:
         yield _asking(state, unit, "walk", f"Walk up to {spaces}", "👣", walking.free_to_walk, where)
-    yield _asking(state, unit, "jump", f"Jump {JUMP_SPACES}", "🐸", parts.walker, where)
+    yield _asking(state, unit, "jump", f"Jump {JUMP_SPACES}", "🐸", walking.jumper, where)
     mates = tuple(
         Choice(value=mate.name, label=mate.name, icon=mate.icon)
         for mate in state.units.values()
@@ -186,7 +188,7 @@ def _attacks(field: Field, unit: Unit) -> Iterator[Offer]:
 
 
 def _driving(state: State, unit: Unit) -> Iterator[Offer]:
-    pose, kit = placed(unit), kit_of(unit)
+    pose, kit = pose_of(unit), kit_of(unit)
     if unit.kind != "turret":
         label, where = f"Drive up to {routes.most_spaces(state, unit)}", _where(f"Tap where {unit.name} goes")
         yield _asking(state, unit, "drive", label, unit.icon, driving.vehicle, where)
@@ -202,7 +204,7 @@ def _driving(state: State, unit: Unit) -> Iterator[Offer]:
 def _repair(state: State, unit: Unit) -> Iterator[Offer]:
     if driving.is_repairable(state, unit) and unit.name not in ledger_of(state).repairs.values():
         offer = _at_one_tap(state, "Repair", "🔧", 0, Command(action="repair", unit=unit.name))
-        yield offer.model_copy(update={"price": words.count(REPAIR_TURNS, "turn")})
+        yield offer.model_copy(update={"price": count(REPAIR_TURNS, "turn")})
 
 
 def _crew(state: State, carrier: Unit) -> Iterator[Offer]:

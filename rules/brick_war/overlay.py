@@ -4,24 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from shapely.geometry.base import BaseGeometry
 
 from rules import geometry as geo
 from rules.brick_war import driving, gear, parts, routes, shooting, tracks, walking, words
-from rules.brick_war.field import Field, body_of
+from rules.brick_war.field import Field
 from rules.brick_war.ledger import ledger_of
 from rules.brick_war.numbers import JUMP_SPACES, PRICES, SQUAD_SPACES
 from rules.brick_war.offers import refusal_now
 from rules.brick_war.routes import Route
 from rules.brick_war.shooting import Aim
-from rules.brick_war.units import arm_of, crew_of, is_afield, is_driver, is_machine, kit_of, placed
+from rules.brick_war.units import arm_of, crew_of, is_driver, is_machine, kit_of
+from rules.common import pose_of
 from rules.display import Offer, Overlay, Shape, Verdict
 from rules.geometry.shapes import united
+from rules.open_ground import body_of, shading, sight_shapes
 from rules.play import Command, Refusal
 from rules.state import State, Unit
 from rules.table import Place, Pose
+from rules.words import count, listed, sentence
 
 MOVES = ("roll", "walk", "drive", "jump", "squad")
 
@@ -37,14 +39,14 @@ def _overlay(field: Field, command: Command) -> Overlay:
     state, action = field.state, command.action
     if action == "slide":
         reach = gear.slide_reach(field, gear.item_of(state, command))
-        return Overlay(shapes=tuple(_area("reach", reach.area, "Can slide here")))
+        return Overlay(shapes=tuple(shading(reach.area, "reach", "Can slide here")))
     if command.unit is None:
         return Overlay()
     unit = parts.actor(state, command.unit)
     if action in MOVES:
         return _choosing_move(field, unit, command)
     if action in ("aim", "turn") and "heading_deg" in command.values:
-        turn = driving.aimed if action == "aim" else lambda unit, to_deg: routes.turned(placed(unit), to_deg)
+        turn = driving.aimed if action == "aim" else lambda unit, to_deg: routes.turned(pose_of(unit), to_deg)
         return _firing(*_supposing(state, unit, turn(unit, parts.heading_deg(command))))
     if action == "leave" and unit.inside:
         return _getting_out(field, state.units[unit.inside])
@@ -53,11 +55,6 @@ def _overlay(field: Field, command: Command) -> Overlay:
     if action == "attack":
         return _firing(field, unit)
     return _tapped(field, unit)
-
-
-def _area(style: Any, area: BaseGeometry, label: str) -> Iterator[Shape]:
-    if rings := geo.rings(area):
-        yield Shape(style=style, rings_mm=rings, label=label)
 
 
 def _supposing(state: State, unit: Unit, pose: Pose) -> tuple[Field, Unit]:
@@ -89,16 +86,16 @@ def _allowance(state: State, unit: Unit) -> str:
     spaces = routes.known_spaces(state, unit)
     if spaces is None:
         return f"Walks one die roll: {routes.most_spaces(state, unit)} spaces at most."
-    return f"{'Drives' if is_machine(unit) else 'Walks'} up to {words.count(spaces, 'space')}."
+    return f"{'Drives' if is_machine(unit) else 'Walks'} up to {count(spaces, 'space')}."
 
 
 def _reach(field: Field, unit: Unit, spaces: int, label: str) -> tuple[BaseGeometry, list[Shape]]:
     area = routes.reach_of(field, unit, spaces).area
-    shapes = list(_area("reach", area, label))
+    shapes = shading(area, "reach", label)
     house = field.house
-    if not is_machine(unit) and placed(unit).z_mm >= house.mm(house.deadly_fall_spaces):
+    if field.mover(unit).falls and pose_of(unit).z_mm >= house.mm(house.deadly_fall_spaces):
         safe = routes.reach_of(field, unit, spaces, safely=True).area
-        shapes += _area("blame", area.difference(safe), "A deadly fall")
+        shapes += shading(area.difference(safe), "blame", "A deadly fall")
     return area, shapes
 
 
@@ -107,7 +104,7 @@ def _firing(field: Field, unit: Unit) -> Overlay:
     if gun is None or arm is None:
         return Overlay(words="No gun.")
     return Overlay(
-        shapes=tuple(_area("hit", geo.hit_area(field.scene, gun), "Can hit here")),
+        shapes=tuple(shading(geo.hit_area(field.scene, gun), "hit", "Can hit here")),
         verdicts=_verdicts(field, unit),
         words=f"Damage {arm.damage}, range {arm.range_spaces}.",
     )
@@ -121,7 +118,8 @@ def _verdicts(field: Field, unit: Unit) -> tuple[Verdict, ...]:
     """Those that can be hit first, then the nearest."""
     if arm_of(unit) is None:
         return ()
-    aims = [shooting.aim_at(field, unit, enemy) for enemy in _enemies(field.state, unit) if is_afield(enemy)]
+    targets = [enemy for enemy in _enemies(field.state, unit) if shooting.is_target(field.house, enemy)]
+    aims = [shooting.aim_at(field, unit, target) for target in targets]
     aims.sort(key=lambda aim: (not aim.shot.can_hit, aim.shot.distance_mm))
     not_now = refusal_now(field.state, unit.team, PRICES["attack"], shooting.shooter, unit.name)
     return tuple(_verdict(aim, aim.target, not_now) for aim in aims if isinstance(aim.target, Unit))
@@ -144,21 +142,18 @@ def _verdict(aim: Aim, target: Unit, not_now: str | None) -> Verdict:
 
 def _aiming(field: Field, unit: Unit, command: Command) -> Overlay:
     firing, aim = _firing(field, unit), shooting.aim_of(field, unit, command)
-    shot, said = aim.shot, [words.sentence(", ".join(aim.phrases))]
-    style, label = ("sight", "Line of sight") if shot.in_sight else ("blocked", "Blocked")
-    shapes = [*firing.shapes, Shape.model_validate({"style": style, "line_mm": shot.line_mm, "label": label})]
-    if shot.blame:
-        shapes += _area("blame", shot.blame.shape, "In the way")
+    shot, said = aim.shot, [sentence(", ".join(aim.phrases))]
+    shapes = [*firing.shapes, *sight_shapes(shot)]
     if centre := aim.blast_centre:
-        shapes += _area("blast", geo.blast_area(field.scene, centre), "Blast")
+        shapes += shading(geo.blast_area(field.scene, centre), "blast", "Blast")
         names = [f"{hit.name} (yours!)" if hit.team == unit.team else hit.name for hit in aim.victims]
-        said.append(f"In the blast: {words.listed(names)}." if names else "Nobody is in the blast.")
+        said.append(f"In the blast: {listed(names)}." if names else "Nobody is in the blast.")
     return Overlay(shapes=tuple(shapes), verdicts=firing.verdicts, words=" ".join(said))
 
 
 def _getting_out(field: Field, carrier: Unit) -> Overlay:
     area = field.beside_area(carrier)
-    return Overlay(shapes=tuple(_area("reach", area, "Can get out here")))
+    return Overlay(shapes=tuple(shading(area, "reach", "Can get out here")))
 
 
 def _choosing_move(field: Field, unit: Unit, command: Command) -> Overlay:
@@ -169,19 +164,19 @@ def _choosing_move(field: Field, unit: Unit, command: Command) -> Overlay:
     if action == "jump":
         body, jump_mm = body_of(unit), field.house.mm(JUMP_SPACES)
         area = united(jump(field.scene, body, jump_mm) for jump in (geo.jump_across_area, geo.jump_up_area))
-        shapes = list(_area("reach", area, "Can jump here"))
+        shapes = shading(area, "reach", "Can jump here")
     else:
         is_known = action == "squad" or routes.known_spaces(state, unit) is not None
         area, shapes = _reach(
             field, unit, spaces, "Can move here" if is_known else "Could walk here with a 6"
         )
-    danger = geo.danger_area(field.without(unit).scene, _threats(field, unit).values(), within=area)
-    shapes += _area("danger", danger, "An enemy could hit you here")
+    danger = geo.danger_area(field.without(unit.name).scene, _threats(field, unit).values(), within=area)
+    shapes += shading(danger, "danger", "An enemy could hit you here")
     if command.to is None:
         said = _allowance(state, unit) if action in ("roll", "walk", "drive") else ""
         return Overlay(shapes=tuple(shapes), verdicts=_verdicts(field, unit), words=said)
 
-    place = parts.destination(field, command.to)
+    place = parts.destination(field, command)
     route = (
         routes.jump_to(field, unit, place)
         if action == "jump"
@@ -204,24 +199,26 @@ def _path(field: Field, unit: Unit, place: Place, route: Route) -> Iterator[Shap
     if path.found:
         yield Shape(style="path", line_mm=path.line_mm, label=words.spaces(field.house, path.length_mm))
     else:
-        yield Shape(style="blocked", line_mm=(placed(unit).spot, place.spot), label="No way there")
+        yield Shape(style="blocked", line_mm=(pose_of(unit).spot, place.spot), label="No way there")
     if route.faults and path.blame:
-        yield from _area("blame", path.blame.shape, "In the way")
+        yield from shading(path.blame.shape, "blame", "In the way")
 
 
 def _route_words(field: Field, unit: Unit, route: Route) -> Iterator[str]:
     path = route.path
     if path.found:
-        yield words.sentence(words.spaces(field.house, path.length_mm))
+        yield sentence(words.spaces(field.house, path.length_mm))
     yield from (why for _, why in route.faults)
+    if remark := routes.overlap_words(field, unit, route.end):
+        yield remark
     if routes.is_deadly(field, path):
         yield f"That fall would kill {unit.name}!"
     if is_machine(unit):
         under, doubtful = tracks.run_overs(field, unit, path)
         if under:
-            yield f"Runs over {words.listed(under)}."
+            yield f"Runs over {listed(under)}."
         if doubtful:
-            yield f"Might run over {words.listed(doubtful)}."
+            yield f"Might run over {listed(doubtful)}."
 
 
 def _threats(field: Field, unit: Unit) -> dict[str, geo.Gun]:
@@ -239,4 +236,4 @@ def _danger_words(field: Field, unit: Unit) -> Iterator[str]:
     threats = _threats(field, unit).items()
     names = [name for name, gun in threats if geo.shot(field.scene, gun, body_of(unit)).can_hit]
     if names:
-        yield f"{words.listed(names)} could hit you there."
+        yield f"{listed(names)} could hit you there."

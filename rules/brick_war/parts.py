@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from rules import common
 from rules.brick_war.field import Field
-from rules.brick_war.units import driver_of, is_character, is_machine, placed
+from rules.brick_war.units import driver_of, is_character, is_machine
 from rules.play import Command, Refusal
 from rules.state import State, Unit
 from rules.table import Place
@@ -11,12 +12,10 @@ from rules.table import Place
 
 def actor(state: State, name: str | None) -> Unit:
     """A unit that is alive and on the table."""
-    if name is None:
-        raise Refusal("no-unit", "Tap one of your units first.")
-    unit = state.units[name]
+    unit = common.named(state, name)
     if not unit.alive:
         raise Refusal("dead", f"{name} is {'a wreck' if is_machine(unit) else 'dead'}.")
-    placed(unit)
+    common.pose_of(unit)
     return unit
 
 
@@ -54,9 +53,11 @@ def target(state: State, command: Command) -> Unit:
     return actor(state, command.target)
 
 
-def destination(field: Field, place: Place | None) -> Place:
-    if place is None:
-        raise Refusal("no-place", "Tap the spot on the table.")
+def destination(field: Field, command: Command) -> Place:
+    return on_table(field, common.destination(command))
+
+
+def on_table(field: Field, place: Place) -> Place:
     if not field.is_on_table(place.spot):
         raise Refusal("off-table", "That spot is off the table.")
     return place

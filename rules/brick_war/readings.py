@@ -10,15 +10,18 @@ from pydantic import JsonValue
 from shapely import Point
 
 from rules.brick_war import driving, routes, turns, walking, words
-from rules.brick_war.field import Field, body_of, gun_heading_deg, point_body, turn_deg
+from rules.brick_war.field import Field, gun_heading_deg, point_body, turn_deg
 from rules.brick_war.ledger import ledger_of
 from rules.brick_war.numbers import JUMP_SPACES, PRICES, SQUAD_SIZE, SQUAD_SPACES
-from rules.brick_war.units import is_afield, is_character, is_machine, kit_of, placed
+from rules.brick_war.units import is_afield, is_character, is_machine, kit_of
+from rules.common import pose_of
 from rules.display import Reading
+from rules.open_ground import body_of
 from rules.play import Command
 from rules.ruleset import KNOCK_DEG, KNOCK_MM
 from rules.state import State, Unit
 from rules.table import Place, Pose
+from rules.words import listed
 
 MAX_SQUAD_CANDIDATES = 6  # more figures than this moved at once is a bumped table
 SAME_WAY_SPACES = 0.5  # a walk no longer than the jump by this much makes the jump no other reading
@@ -53,7 +56,7 @@ def _squads(state: State, moved: Mapping[str, Place | None]) -> list[Reading]:
         name: place
         for name, place in moved.items()
         if place and is_character(unit := state.units[name]) and is_afield(unit)
-        if unit.team == state.turn.team and math.dist(placed(unit).spot, place.spot) <= longest_mm
+        if unit.team == state.turn.team and math.dist(pose_of(unit).spot, place.spot) <= longest_mm
     }
     if len(marchers) > MAX_SQUAD_CANDIDATES:
         return []
@@ -61,7 +64,7 @@ def _squads(state: State, moved: Mapping[str, Place | None]) -> list[Reading]:
     for names in combinations(marchers, SQUAD_SIZE):
         places = {name: marchers[name] for name in names}
         if walking.spread_deg(state, places) <= house.squad_spread_deg:
-            label = "Squad move" if len(marchers) == SQUAD_SIZE else f"Squad move: {words.listed(names)}"
+            label = "Squad move" if len(marchers) == SQUAD_SIZE else f"Squad move: {listed(names)}"
             readings.append(_reading(label, PRICES["squad"], Command(action="squad", moves=places)))
     return readings
 
@@ -96,7 +99,7 @@ def _vanished(field: Field, unit: Unit) -> list[Reading]:
 
 def _is_on_top(field: Field, carrier: Unit, place: Place, seen: Place | None) -> bool:
     """Whether a place is over a hull, wherever that is now seen, and not on a bridge above it."""
-    pose = placed(carrier)
+    pose = pose_of(carrier)
     if seen:
         pose = Pose.model_validate(pose.model_dump() | seen.model_dump(exclude_none=True))
     if (place.z_mm or 0) > pose.z_mm + carrier.top_mm + field.house.headroom_mm:
@@ -117,7 +120,7 @@ def _got_out(field: Field, unit: Unit, place: Place, moved: Mapping[str, Place |
 
 
 def _on_foot(field: Field, unit: Unit, place: Place, moved: Mapping[str, Place | None]) -> list[Reading]:
-    state, start = field.state, placed(unit)
+    state, start = field.state, pose_of(unit)
     for carrier in carriers_for(state, unit):
         if _is_on_top(field, carrier, place, moved.get(carrier.name)):
             return [_getting_in(field, unit, carrier)]
@@ -135,7 +138,7 @@ def _on_foot(field: Field, unit: Unit, place: Place, moved: Mapping[str, Place |
     straight_mm = math.dist(start.spot, place.spot)
     is_direct = route.path.length_mm <= straight_mm + field.house.mm(SAME_WAY_SPACES)
     is_in_jump = straight_mm <= field.house.mm(JUMP_SPACES) + field.house.slack_mm
-    if (is_direct and not route.faults) or not is_in_jump:
+    if (is_direct and not route.faults) or not (is_in_jump and walking.may_jump(field.house, unit)):
         return [_walk(state, unit, place)]
     jump = _reading("Jump", PRICES["jump"], Command(action="jump", unit=unit.name, to=place))
     is_onto_top = not route.path.found and route.end.z_mm > start.z_mm + field.house.step_mm
@@ -164,7 +167,7 @@ def _climb(field: Field, unit: Unit, place: Place) -> Reading | None:
 
 
 def _machine(field: Field, unit: Unit, place: Place) -> list[Reading]:
-    state, start = field.state, placed(unit)
+    state, start = field.state, pose_of(unit)
     heading_deg = start.heading_deg if place.heading_deg is None else place.heading_deg
     aim_points = turns.price_of(state, "aim", unit)
     if math.dist(start.spot, place.spot) > KNOCK_MM:
@@ -186,7 +189,7 @@ def _machine(field: Field, unit: Unit, place: Place) -> list[Reading]:
         return [_reading("Turn the turret", aim_points, Command(action="aim", unit=unit.name, values=values))]
     else:
         return []
-    points = turns.price_of(state, "drive", unit)
+    points = turns.price_of(state, action, unit)
     if driving.is_reaimed(unit, routes.turned(start, heading_deg), place):
         label, points = f"{label} and turn the turret", points + aim_points
     return [_reading(label, points, Command(action=action, unit=unit.name, to=place))]

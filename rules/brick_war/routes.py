@@ -7,14 +7,17 @@ from dataclasses import dataclass
 
 from rules import geometry as geo
 from rules.brick_war import words
-from rules.brick_war.field import Field, body_of, obstacle_words
+from rules.brick_war.field import Field
 from rules.brick_war.ledger import ledger_of
 from rules.brick_war.numbers import DIE_SIDES, JUMP_SPACES, VETERAN_SPACES
-from rules.brick_war.units import is_machine, kind_of, kit_of, placed
-from rules.geometry.shapes import GRAZE_MM
+from rules.brick_war.units import is_machine, kind_of, kit_of
+from rules.common import pose_of
+from rules.geometry.shapes import GRAZE_MM, towards
+from rules.open_ground import body_of
 from rules.play import Play
 from rules.state import State, Unit
 from rules.table import Place, Pose
+from rules.words import listed, obstacle_words
 
 Fault = tuple[str, str]  # a refusal's name and words
 
@@ -45,7 +48,7 @@ def most_spaces(state: State, unit: Unit) -> int:
 def reach_of(field: Field, unit: Unit, spaces: float, *, safely: bool = False) -> geo.Reach:
     house = field.house
     max_fall_mm = house.mm(house.deadly_fall_spaces) if safely else math.inf
-    return geo.Reach(field.scene, body_of(unit), house.mm(spaces), max_fall_mm)
+    return geo.Reach(field.scene, field.mover(unit), house.mm(spaces), max_fall_mm)
 
 
 def is_deadly(field: Field, path: geo.Path) -> bool:
@@ -56,7 +59,11 @@ def route_to(field: Field, unit: Unit, place: Place, spaces: float) -> Route:
     """A walk or a drive of up to so many spaces. A safe way wins over a deadly short cut."""
     house = field.house
     longest_mm = house.mm(spaces) + house.slack_mm + GRAZE_MM
-    path = reach_of(field, unit, spaces).path_to(place)
+    reach = reach_of(field, unit, spaces)
+    path = reach.path_to(place)
+    is_dragged = place.heading_deg is None
+    if is_dragged and path.length_mm <= longest_mm and (short := _pulled_up(field, unit, path)):
+        place, path = short, reach.path_to(short)
     if is_deadly(field, path):
         safe = reach_of(field, unit, spaces, safely=True).path_to(place)
         path = safe if safe.length_mm <= longest_mm else path
@@ -66,15 +73,41 @@ def route_to(field: Field, unit: Unit, place: Place, spaces: float) -> Route:
         faults.append(_blocked(unit, path))
     elif path.length_mm > longest_mm:
         excess = words.too_far(house, path.length_mm - house.mm(spaces))
-        is_detour = path.blame and math.dist(placed(unit).spot, place.spot) <= longest_mm
+        is_detour = path.blame and math.dist(pose_of(unit).spot, place.spot) <= longest_mm
         why = f"{excess}, going round {obstacle_words(path.blame)}." if is_detour else f"{excess}."
         faults.append(("too-far", why))
     return Route(path, end, (*faults, *crowding(field, unit, end)))
 
 
+def _pulled_up(field: Field, unit: Unit, path: geo.Path) -> Place | None:
+    """Where a dragged hull stops against what its nose would be in; None if that is no cure, or no need."""
+    x_mm, y_mm, z_mm = path.end
+    hull = body_of(unit, Pose(x_mm=x_mm, y_mm=y_mm, z_mm=z_mm, heading_deg=path.heading_deg))
+    if hull.hull_mm is None or len(path.line_mm) < 2 or not geo.overlapped(field.scene, hull):
+        return None
+    most_mm = min(math.dist(*path.line_mm[-2:]), math.hypot(*hull.hull_mm))
+    for back_mm in range(1, math.ceil(most_mm)):
+        if not geo.overlapped(field.scene, hull.at(towards(hull.pose.spot, path.heading_deg, -back_mm))):
+            clear_mm = min(back_mm + field.house.wall_nudge_mm, most_mm)
+            x_mm, y_mm = towards(hull.pose.spot, path.heading_deg, -clear_mm)
+            return Place(x_mm=x_mm, y_mm=y_mm, heading_deg=path.heading_deg)
+    return None
+
+
+def overlap_words(field: Field, unit: Unit, end: Pose) -> str | None:
+    """No refusal, since a move's end is never limited, and a real piece is where it is."""
+    solid = geo.overlapped(field.scene, body_of(unit, end)) if unit.hull_mm else None
+    return solid and f"Part of {unit.name} is inside {obstacle_words(solid)}."
+
+
+def remark_on_overlap(play: Play, field: Field, unit: Unit, end: Pose) -> None:
+    if remark := overlap_words(field, unit, end):
+        play.say(remark, unit=unit.name)
+
+
 def jump_to(field: Field, unit: Unit, place: Place) -> Route:
     """Across if that works, or else up."""
-    house, body = field.house, body_of(unit)
+    house, body = field.house, field.mover(unit)
     jump_mm = house.mm(JUMP_SPACES)
     jump = geo.jump_across(field.scene, body, place, jump_mm + house.slack_mm)
     excess_mm = math.dist(body.pose.spot, place.spot) - jump_mm
@@ -95,8 +128,10 @@ def jump_to(field: Field, unit: Unit, place: Place) -> Route:
 
 
 def crowding(field: Field, unit: Unit, end: Pose) -> list[Fault]:
-    under = geo.touching(field.scene, body_of(unit, end), field.figures()) if unit.hull_mm else []
-    return [("on-a-figure", f"{unit.name} can't stop on top of {words.listed(under)}.")] if under else []
+    if not unit.hull_mm or field.house.stop_on_figures:
+        return []
+    under = geo.touching(field.scene, body_of(unit, end), field.figures())
+    return [("on-a-figure", f"{unit.name} can't stop on top of {listed(under)}.")] if under else []
 
 
 def _blocked(unit: Unit, path: geo.Path) -> Fault:
@@ -105,7 +140,7 @@ def _blocked(unit: Unit, path: geo.Path) -> Fault:
 
 def _end(field: Field, unit: Unit, place: Place, path: geo.Path) -> Pose:
     """A dragged unit faces the way it went."""
-    start = placed(unit)
+    start = pose_of(unit)
     if path.found:
         x_mm, y_mm, z_mm = path.end
     else:

@@ -7,13 +7,16 @@ from dataclasses import replace
 from rules import geometry as geo
 from rules.answers import hint, plain
 from rules.brick_war import harm, parts, turns, walking, words
-from rules.brick_war.field import Field, body_of, place_of, point_body
+from rules.brick_war.field import Field, place_of, point_body
 from rules.brick_war.ledger import forget_roll
 from rules.brick_war.numbers import DIE_SIDES, PRICES
-from rules.brick_war.units import is_driver, is_machine, kit_of, placed, refit
+from rules.brick_war.units import is_driver, is_machine, kit_of, refit
+from rules.common import pose_of
+from rules.open_ground import body_of
 from rules.play import Command, Play, Refusal
 from rules.state import State, Unit
 from rules.table import Pose
+from rules.words import count
 
 _WITHIN_REACH = 0.9  # of the distance allowed, which leaves room for a step up or down
 
@@ -25,7 +28,7 @@ def check_room(unit: Unit, carrier: Unit) -> None:
     if not kit.seats:
         raise Refusal("no-seats", f"{carrier.name} can't carry anybody.")
     if len(kit.crew) >= kit.seats:
-        raise Refusal("full", f"{carrier.name} is full. It has {words.count(kit.seats, 'seat')}.")
+        raise Refusal("full", f"{carrier.name} is full. It has {count(kit.seats, 'seat')}.")
 
 
 def seat(unit: Unit, carrier: Unit) -> None:
@@ -73,7 +76,7 @@ def leave(play: Play, command: Command) -> None:
     unit = passenger(state, command.unit)
     carrier = state.units[unit.inside or ""]
     turns.pay(play, PRICES["leave"])
-    end = field.footing(parts.destination(field, command.to), placed(carrier).z_mm)
+    end = field.footing(parts.destination(field, command), pose_of(carrier).z_mm)
     if end is None:
         raise Refusal("no-floor", f"{unit.name} can't stand there.")
     excess_mm = field.excess_mm(carrier, point_body(end), house.hull_reach_spaces)
@@ -121,7 +124,7 @@ def walk_out(play: Play, command: Command) -> None:
     state, field = play.state, Field(play.state)
     unit = passenger(state, command.unit)
     turns.check_points(state, PRICES["leave"] + turns.price_of(state, "walk", unit))
-    end = field.footing(parts.destination(field, command.to), placed(unit).z_mm)
+    end = field.footing(parts.destination(field, command), pose_of(unit).z_mm)
     if end is None:
         raise Refusal("no-floor", f"{unit.name} can't stand there.")
     doorstep = _doorstep(field, state.units[unit.inside or ""], replace(body_of(unit), pose=end))

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 
 from rules import geometry as geo
 from rules.brick_war import harm, parts, turns, words
-from rules.brick_war.field import Field, obstacle_words
+from rules.brick_war.field import Field
 from rules.brick_war.house import House
 from rules.brick_war.numbers import DIE_SIDES, PRICES
-from rules.brick_war.units import arm_of, driver_of, is_driver, is_machine, placed
+from rules.brick_war.units import arm_of, driver_of, is_driver, is_machine
+from rules.common import pose_of
 from rules.play import Command, Play, Refusal
 from rules.state import State, Unit
 from rules.table import Place, Pose, Value
+from rules.words import obstacle_words
 
 
 class ShotReport(Value):
@@ -100,6 +102,10 @@ def has_blast(house: House, unit: Unit) -> bool:
     return is_machine(unit) and (unit.kind != "turret" or house.turrets_blast)
 
 
+def is_target(house: House, unit: Unit) -> bool:
+    return unit.inside is None or house.crew_are_targets
+
+
 def gun_of(field: Field, unit: Unit) -> geo.Gun:
     gun = field.gun(unit)
     if gun is None:
@@ -116,15 +122,15 @@ def aim_at_ground(field: Field, attacker: Unit, place: Place) -> Aim:
     gun = gun_of(field, attacker)
     if not (has_blast(field.house, attacker) and field.house.ground_shots):
         raise Refusal("no-ground-shot", f"{attacker.name} can't fire at the ground. Tap an enemy.")
-    spot = field.footing(place, placed(attacker).z_mm) or Pose(x_mm=place.x_mm, y_mm=place.y_mm)
+    spot = field.footing(place, pose_of(attacker).z_mm) or Pose(x_mm=place.x_mm, y_mm=place.y_mm)
     return Aim(field, attacker, spot, geo.shot_at_ground(field.scene, gun, spot), gun.range_mm)
 
 
 def aim_of(field: Field, attacker: Unit, command: Command) -> Aim:
     if command.target is None and command.to:
-        return aim_at_ground(field, attacker, parts.destination(field, command.to))
+        return aim_at_ground(field, attacker, parts.on_table(field, command.to))
     target = parts.target(field.state, command)
-    if target.inside:
+    if not is_target(field.house, target):
         raise Refusal("target-inside", f"{target.name} is safe inside {target.inside}. Attack that instead.")
     return aim_at(field, attacker, target)
 

@@ -6,10 +6,14 @@ from dataclasses import replace
 
 from rules import geometry as geo
 from rules.brick_war import routes
-from rules.brick_war.field import Field, body_of, turn_deg
+from rules.brick_war.field import Field, turn_deg
+from rules.common import pose_of
 from rules.geometry.shapes import bearing_deg
+from rules.open_ground import body_of
 from rules.state import Unit
 from rules.table import Place
+
+TURN_STEPS = 90
 
 
 def run_overs(field: Field, unit: Unit, path: geo.Path) -> tuple[list[str], list[str]]:
@@ -24,13 +28,31 @@ def run_overs(field: Field, unit: Unit, path: geo.Path) -> tuple[list[str], list
     return sure, [name for name in near if name not in sure]
 
 
+def turned_over(field: Field, unit: Unit, to_deg: float) -> list[str]:
+    """Who is run over as a hull turns on the spot, the shorter way round."""
+    if not field.house.turning_runs_over:
+        return []
+    start, figures = pose_of(unit), _in_harms_way(field, unit)
+    swing_deg = (to_deg - start.heading_deg + 180) % 360 - 180
+    headings = (start.heading_deg + swing_deg * step / TURN_STEPS for step in range(1, TURN_STEPS + 1))
+    hulls = (body_of(unit, routes.turned(start, heading_deg)) for heading_deg in headings)
+    return list(dict.fromkeys(name for hull in hulls for name in geo.touching(field.scene, hull, figures)))
+
+
+def _in_harms_way(field: Field, unit: Unit) -> list[geo.Body]:
+    return [
+        figure
+        for figure in field.figures()
+        if field.house.run_over_friends or field.state.units[figure.name].team != unit.team
+    ]
+
+
 def _swept(field: Field, unit: Unit, path: geo.Path, margin_mm: float) -> list[str]:
     house, body = field.house, body_of(unit)
     figures = [
         figure
-        for figure in field.figures()
-        if house.run_over_friends or field.state.units[figure.name].team != unit.team
-        if not _is_left_behind(body, path, figure, house.run_over_doubt_mm)
+        for figure in _in_harms_way(field, unit)
+        if house.turning_runs_over or not _is_left_behind(body, path, figure, house.run_over_doubt_mm)
     ]
     return geo.swept(field.scene, body, path, figures, margin_mm)
 
@@ -53,7 +75,7 @@ def _other_way(field: Field, unit: Unit, path: geo.Path) -> list[geo.Path]:
     mirrored = start + widest.conjugate() * (end - start)
     if not field.is_on_table((mirrored.real, mirrored.imag)):
         return []
-    body = body_of(unit)
+    body = field.mover(unit)
     out = geo.Reach(field.scene, body, path.length_mm).path_to(Place(x_mm=mirrored.real, y_mm=mirrored.imag))
     if not out.found:
         return []

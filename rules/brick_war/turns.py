@@ -9,10 +9,13 @@ from rules.brick_war.numbers import PRICES
 from rules.brick_war.units import kind_of, refit
 from rules.play import Play, Refusal
 from rules.state import State, Unit
+from rules.words import sentence
 
 
 def price_of(state: State, action: str, unit: Unit | None = None) -> int:
     house = house_of(state)
+    if action == "turn" and not house.turning_costs_move:
+        return 0
     if action in ("drive", "turn") and unit:
         return kind_of(unit).move_points
     if action == "aim" and unit and unit.kind == "turret":
@@ -75,7 +78,7 @@ def begin_turn(play: Play, team: str) -> None:
         _finish_repair(play, team)
         end_turn(play)
     else:
-        play.say(words.sentence(f"{team}'s turn"), "turn")
+        play.say(sentence(f"{team}'s turn"), "turn")
 
 
 def _finish_repair(play: Play, team: str) -> None:
@@ -90,4 +93,4 @@ def _finish_repair(play: Play, team: str) -> None:
     vehicle.max_health = max(health, vehicle.max_health or 0)
     refit(vehicle, repaired=True)
     said = f"{team} spends this turn on the repair. {vehicle.name} is back to {health} health"
-    play.say(words.sentence(said), unit=vehicle.name)
+    play.say(sentence(said), unit=vehicle.name)

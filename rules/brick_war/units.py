@@ -105,12 +105,6 @@ def fighters(state: State, team: str) -> list[Unit]:
     return [unit for unit in state.units.values() if unit.team == team and not is_machine(unit)]
 
 
-def placed(unit: Unit) -> Pose:
-    if unit.pose is None:
-        raise Refusal("not-on-table", f"{unit.name} is not on the table.")
-    return unit.pose
-
-
 def move_to(state: State, unit: Unit, pose: Pose) -> None:
     """Whoever is inside goes along."""
     for moved in (unit, *crew_of(state, unit)):
@@ -156,7 +150,6 @@ def _dress(unit: Unit, entry: Entry) -> None:
     health += HELMET_HEALTH if elite or traits.get("helmet") else 0
     health += ARMOUR_HEALTH if elite or traits.get("armour") else 0
     unit.health = unit.max_health = health
-    unit.counters["kills"] = 0
     refit(
         unit,
         holder=holder,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rules.brick_war import loose, words
+from rules.brick_war import loose
 from rules.brick_war.field import is_within
 from rules.brick_war.house import house_of
 from rules.brick_war.ledger import ledger_of, record
@@ -10,6 +10,7 @@ from rules.brick_war.units import fighters, is_character, kit_of
 from rules.play import Play, Refusal
 from rules.state import State
 from rules.table import Area
+from rules.words import sentence
 
 
 def bases_of(state: State, team: str) -> list[Area]:
@@ -66,21 +67,21 @@ def judge(play: Play) -> None:
     out = tuple(team for team in state.teams if _is_out(state, team))
     for team in out:
         if team not in ledger_of(state).out:
-            play.say(words.sentence(f"{team} is out"))
+            play.say(sentence(f"{team} is out"))
     record(state, out=out)
     winners, why = _result(state, [team for team in state.teams if team not in out])
     if winners is not None:
         state.prompt = None
         record(state, doubts=())
         if winners != state.winners:
-            play.say(words.sentence(why), "win")
+            play.say(sentence(why), "win")
     state.winners = winners
 
 
 def capture_base(play: Play, team: str) -> None:
     """At the start of a team's turn."""
-    state = play.state
-    if house_of(state).victory != "base":
+    state, house = play.state, house_of(play.state)
+    if house.victory != "base":
         return
     raiders = [unit for unit in fighters(state, team) if is_character(unit)]
     for enemy in state.teams:
@@ -88,6 +89,8 @@ def capture_base(play: Play, team: str) -> None:
             continue
         for base in bases_of(state, enemy):
             defended = any(is_within(unit, base) for unit in fighters(state, enemy))
-            if not defended and any(is_within(unit, base) for unit in raiders):
+            if not (defended and house.defenders_hold_base) and any(
+                is_within(unit, base) for unit in raiders
+            ):
                 record(state, captor=team)
     judge(play)

@@ -8,16 +8,18 @@ from collections.abc import Mapping
 
 from rules.brick_war import harm, parts, routes, turns, words
 from rules.brick_war.field import Field, place_of, point_body, turn_deg
-from rules.brick_war.house import house_of
+from rules.brick_war.house import House, house_of
 from rules.brick_war.ledger import forget_roll, ledger_of, record
 from rules.brick_war.numbers import DIE_SIDES, PRICES, SQUAD_SIZE, SQUAD_SPACES
 from rules.brick_war.routes import Route
-from rules.brick_war.units import kit_of, move_to, placed
+from rules.brick_war.units import is_character, kit_of, move_to
+from rules.common import pose_of
 from rules.geometry.shapes import GRAZE_MM
 from rules.play import Command, Play, Refusal
 from rules.ruleset import KNOCK_MM
 from rules.state import State, Unit
 from rules.table import Place, Pose
+from rules.words import listed, sentence
 
 
 def free_to_walk(state: State, name: str | None) -> Unit:
@@ -41,7 +43,7 @@ def roll(play: Play, command: Command) -> None:
 
 def roll_for(play: Play, name: str) -> int:
     face = play.roll(DIE_SIDES, f"for {name}'s move")
-    play.say(words.sentence(f"{name} rolls {face}"), "dice", name if name in play.state.units else None)
+    play.say(sentence(f"{name} rolls {face}"), "dice", name if name in play.state.units else None)
     return face
 
 
@@ -49,7 +51,7 @@ def walk(play: Play, command: Command) -> None:
     state, field = play.state, Field(play.state)
     unit = free_to_walk(state, command.unit)
     turns.pay(play, turns.price_of(state, "walk", unit))
-    place = parts.destination(field, command.to)
+    place = parts.destination(field, command)
     # Nobody is asked to roll for a walk that no roll would allow.
     route = routes.route_to(field, unit, place, routes.most_spaces(state, unit))
     route.insist(play)
@@ -63,21 +65,33 @@ def walk(play: Play, command: Command) -> None:
 
 
 def arrive(play: Play, field: Field, unit: Unit, route: Route, verb: str) -> None:
-    path, start = route.path, placed(unit)
+    path, start = route.path, pose_of(unit)
     length_mm = path.length_mm if path.found else math.dist(start.spot, route.end.spot)
     move_to(play.state, unit, route.end)
     play.say(f"{unit.name} {verb} {words.spaces(field.house, length_mm)}.", "move", unit.name)
+    routes.remark_on_overlap(play, field, unit, route.end)
     if routes.is_deadly(field, path):
         harm.kill(play, unit, f"A fall of {words.spaces(field.house, path.fall_mm)}!")
 
 
+def may_jump(house: House, unit: Unit) -> bool:
+    return is_character(unit) or house.special_creatures_jump
+
+
+def jumper(state: State, name: str | None) -> Unit:
+    unit = parts.walker(state, name)
+    if not may_jump(house_of(state), unit):
+        raise Refusal("not-a-character", f"{name} is a special creature, and can't jump in this game.")
+    return unit
+
+
 def jump(play: Play, command: Command) -> None:
     field = Field(play.state)
-    unit = parts.walker(play.state, command.unit)
+    unit = jumper(play.state, command.unit)
     turns.pay(play, PRICES["jump"])
-    route = routes.jump_to(field, unit, parts.destination(field, command.to))
+    route = routes.jump_to(field, unit, parts.destination(field, command))
     route.insist(play)
-    if route.end.z_mm > placed(unit).z_mm + field.house.step_mm:
+    if route.end.z_mm > pose_of(unit).z_mm + field.house.step_mm:
         move_to(play.state, unit, route.end)
         play.say(f"{unit.name} jumps up.", "move", unit.name)
     else:
@@ -87,7 +101,7 @@ def jump(play: Play, command: Command) -> None:
 def face(play: Play, command: Command) -> None:
     """Turning on the spot is free."""
     unit = parts.walker(play.state, command.unit)
-    end = routes.turned(placed(unit), parts.heading_deg(command))
+    end = routes.turned(pose_of(unit), parts.heading_deg(command))
     for name, why in routes.crowding(Field(play.state), unit, end):
         play.insist(False, name, why)
     move_to(play.state, unit, end)
@@ -119,7 +133,7 @@ def climb(play: Play, command: Command) -> None:
     turns.pay(play, PRICES["climb"])
     excess_mm = field.excess_mm(unit, point_body(near), house.ladder_reach_spaces)
     play.insist(not excess_mm, "too-far", f"{words.too_far(house, excess_mm)} from the ladder.")
-    place = parts.destination(field, command.to or place_of(far))
+    place = parts.on_table(field, command.to or place_of(far))
     is_there = command.to is None or is_at_end(field, place, far)
     play.insist(is_there, "off-ladder", f"Stand {unit.name} right at the end of the ladder.")
     end = (field.footing(place, far.z_mm) if command.to else None) or far
@@ -134,12 +148,12 @@ def squad_places(state: State, command: Command) -> dict[str, Place]:
         return command.moves
     mates = command.values.get("with")
     leader = parts.walker(state, command.unit)
-    east_mm, north_mm = command.to.x_mm - placed(leader).x_mm, command.to.y_mm - placed(leader).y_mm
+    east_mm, north_mm = command.to.x_mm - pose_of(leader).x_mm, command.to.y_mm - pose_of(leader).y_mm
     places = {leader.name: command.to}
     for name in mates if isinstance(mates, list) else ():
         if not isinstance(name, str) or name not in state.units or state.units[name].team != leader.team:
             raise Refusal("not-a-squad", "A squad is three figures of your own team.")
-        x_mm, y_mm = placed(state.units[name]).spot
+        x_mm, y_mm = pose_of(state.units[name]).spot
         shifted = {"x_mm": x_mm + east_mm, "y_mm": y_mm + north_mm, "z_mm": None}
         places.setdefault(name, command.to.model_copy(update=shifted))
     return places
@@ -147,7 +161,7 @@ def squad_places(state: State, command: Command) -> dict[str, Place]:
 
 def spread_deg(state: State, places: Mapping[str, Place]) -> float:
     """The widest angle between a member's direction and the mean of all. One who stays put has none."""
-    shifts = [complex(*to.spot) - complex(*placed(state.units[name]).spot) for name, to in places.items()]
+    shifts = [complex(*to.spot) - complex(*pose_of(state.units[name]).spot) for name, to in places.items()]
     directions = [shift / abs(shift) for shift in shifts if abs(shift) > GRAZE_MM]
     mean_deg = math.degrees(cmath.phase(sum(directions)))
     return max((turn_deg(mean_deg, math.degrees(cmath.phase(way))) for way in directions), default=0.0)
@@ -161,14 +175,15 @@ def squad(play: Play, command: Command) -> None:
     members = [parts.character(free_to_walk(state, name)) for name in places]
     turns.pay(play, PRICES["squad"])
     for place in places.values():
-        parts.destination(field, place)
+        parts.on_table(field, place)
     is_together = spread_deg(state, places) <= field.house.squad_spread_deg + GRAZE_MM
     play.insist(is_together, "not-together", "A squad must all go the same way.")
     spaces = min(SQUAD_SPACES, roll_for(play, "the squad")) if field.house.squads_roll else SQUAD_SPACES
-    marches = [routes.route_to(field, unit, places[unit.name], spaces) for unit in members]
+    apart = field.without(*places)  # they set off together, so none is in another's way
+    marches = [routes.route_to(apart, unit, places[unit.name], spaces) for unit in members]
     for unit, route in zip(members, marches, strict=True):
         route.insist(play, f"Squad move, {unit.name}:")
-    play.say(f"{words.listed(list(places))} move as a squad.", "move", members[0].name)
+    play.say(f"{listed(list(places))} move as a squad.", "move", members[0].name)
     record(state, walked=(*ledger_of(state).walked, *places))
     for unit, route in zip(members, marches, strict=True):
         move_to(state, unit, route.end)

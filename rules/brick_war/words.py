@@ -1,18 +1,14 @@
-"""Numbers and lists as the referee says them."""
+"""Prices and distances as the referee says them."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 from rules.brick_war.house import House
 from rules.table import STUD_MM
+from rules.words import count
 
 SMALL_NUMBERS = ("No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
-
-
-def count(number: float, thing: str) -> str:
-    return f"{number:g} {thing}" if number == 1 else f"{number:g} {thing}s"
 
 
 def price(points: int) -> str:
@@ -29,12 +25,3 @@ def too_far(house: House, excess_mm: float) -> str:
     if studs >= len(SMALL_NUMBERS):
         return f"{spaces(house, excess_mm)} too far"
     return f"{SMALL_NUMBERS[studs]} {'stud' if studs == 1 else 'studs'} too far"
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
-
-
-def sentence(words: str) -> str:
-    """Unlike str.capitalize, this leaves the names inside alone."""
-    return f"{words[:1].upper()}{words[1:]}."

@@ -19,7 +19,7 @@ from rules.geometry.shots import (
 )
 from rules.geometry.sight import Sight, sight, wall_between
 from rules.geometry.solids import Solid
-from rules.geometry.sweep import swept, swept_area, touching
+from rules.geometry.sweep import overlapped, swept, swept_area, touching
 
 __all__ = [
     "Body",
@@ -43,6 +43,7 @@ __all__ = [
     "jump_across_area",
     "jump_up",
     "jump_up_area",
+    "overlapped",
     "prepare",
     "rings",
     "shot",

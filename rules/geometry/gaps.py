@@ -23,7 +23,7 @@ from rules.geometry.shapes import (
     united,
 )
 
-_SQUARE = 0.01  # a cosine this small is a right angle
+_SQUARE = 0.2  # a cosine this small is a right angle, so that a rough alley is barred at both its mouths
 
 
 class Bar(NamedTuple):
@@ -34,7 +34,9 @@ class Bar(NamedTuple):
 def find_bars(plan: Plan, reached: Flags) -> list[Bar]:
     """Bars across all narrow gaps between the places (cells, levels) that a mover can get to."""
     mover = plan.mover
-    is_side = reached[plan.cell_of] & (plan.moves() == BLOCKED)
+    moves = plan.moves()
+    is_stopped = (moves == BLOCKED) | plan.is_low[plan.cell_beyond[:, None], moves]
+    is_side = (reached & ~plan.is_low)[plan.cell_of] & is_stopped
     if mover.falls:  # a ledge or a plank is no gap to one who can balance
         is_side &= ~plan.airy[plan.cell_beyond]
     edges, levels = np.nonzero(is_side)

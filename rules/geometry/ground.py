@@ -22,8 +22,8 @@ from rules.geometry.shapes import (
 )
 from rules.geometry.solids import Solid
 
-# A move may begin and end in a narrow place, but not pass through one. So a mover's state is its level
-# and one of these stages, numbered `level * STAGES + stage`.
+# A move may begin and end in a narrow or low place, but not pass through one. So a mover's state is its
+# level and one of these stages, numbered `level * STAGES + stage`.
 LEAVING, OPEN, ARRIVING = range(3)
 STAGES = 3
 
@@ -122,6 +122,8 @@ class Ground:
     def _obstacle(self, edge: int, state: int) -> Solid:
         plan, level = self.plan, state // STAGES
         line = LineString([plan.starts[edge], plan.ends[edge]])
+        if plan.is_low[plan.cell_of[edge], level]:
+            return plan.obstacle(plan.cell_of[edge], self.height_mm(state))
         if plan.landing[plan.cell_beyond[edge], level] != BLOCKED:
             bar = self._bar_at[edge, level]
             return Solid("gap", "", line if bar == BLOCKED else self._bars[bar].line)
@@ -146,12 +148,15 @@ def _staged_moves(plan: Plan, gaps_mm: Floats, breadths_mm: Floats) -> Ints:
     is_step = np.abs(plan.levels_mm[levels] - plan.levels_mm) <= plan.mover.step_mm + GRAZE_MM
     gaps_mm = np.where(is_step, np.minimum(gaps_mm, np.take_along_axis(gaps_mm, levels, axis=1)), gaps_mm)
     beyond_mm = breadths_mm[plan.cell_beyond[:, None], levels]
-    barred, into_cramped = gaps_mm < math.inf, beyond_mm < math.inf
-    # A room no broader than its gap is the gap itself. A broader one lies beyond it.
-    arriving = np.where(into_cramped & (beyond_mm <= gaps_mm), ARRIVING, BLOCKED)
-    stages = np.stack(
-        [np.where(into_cramped, LEAVING, OPEN), np.where(barred, arriving, OPEN), arriving], axis=2
-    )
+    into_low = plan.is_low[plan.cell_beyond[:, None], levels]
+    into_cramped = (beyond_mm < math.inf) | into_low
+    # A room hardly broader than its gap is the gap itself. A broader one lies beyond it.
+    may_stop = into_low | (beyond_mm <= gaps_mm + plan.mover.nudge_mm / 2)
+    may_stop &= into_cramped & (gaps_mm >= plan.mover.least_gap_mm)
+    arriving = np.where(may_stop, ARRIVING, BLOCKED)
+    from_open = np.where((gaps_mm < math.inf) | into_low, arriving, OPEN)
+    from_leaving = np.where(into_low, ARRIVING, np.where(into_cramped, LEAVING, OPEN))
+    stages = np.stack([from_leaving, from_open, arriving], axis=2)
     levels = levels[..., None]
     moves = np.where((levels == BLOCKED) | (stages == BLOCKED), BLOCKED, levels * STAGES + stages)
     return moves.reshape(len(levels), -1)

@@ -88,8 +88,8 @@ class _View:
         corners = np.vstack([self.eye, shapely.get_coordinates(field)])
         span = shapely.LineString(corners).convex_hull.buffer(self.out_mm + 1, quad_segs=2)
         self.far_mm = float(np.hypot(*(corners - self.eye).T).max()) + self.out_mm + 1
-        hulls = scene.hulls.near(span) if scene.rulings.hulls_block_sight else []
-        self.solids = scene.screens.near(span) + [hull for hull in hulls if hull.name != shooter.name]
+        units = [unit for unit in scene.cover.near(span) if unit.name != shooter.name]
+        self.solids = scene.screens.near(span) + units
         self.shadows = Shadows(self.solids, (*shooter.pose.spot, scene.eye_mm(shooter)), self.far_mm)
 
     def seen_part(self, floor: BaseGeometry, z_mm: float) -> BaseGeometry:

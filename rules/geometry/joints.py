@@ -9,7 +9,17 @@ import shapely
 from shapely import STRtree
 from shapely.geometry.base import BaseGeometry
 
-from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, NOTHING, as_lines, common, edges_of, polygons, united
+from rules.geometry.shapes import (
+    ASIDE_MM,
+    GRAZE_MM,
+    NOTHING,
+    as_lines,
+    common,
+    edges_of,
+    grown,
+    polygons,
+    united,
+)
 from rules.geometry.solids import Solid
 
 _NO_AREA_MM2 = 1e-5
@@ -36,7 +46,7 @@ def _seal(first: Solid, second: Solid, joint_mm: float) -> Solid | None:
         shape = _slits(first.shape, joint_mm)
     elif bottom_mm < top_mm - ASIDE_MM:
         shape = _joint(first.shape, second.shape, joint_mm)
-        if _grown(shape, -2 * GRAZE_MM).difference(united([first.core, second.core])).area < _NO_AREA_MM2:
+        if grown(shape, -2 * GRAZE_MM).difference(united([first.core, second.core])).area < _NO_AREA_MM2:
             return None  # they overlap, and leave no seam
         is_mortar = shape.difference(united([first.shape, second.shape])).area < GRAZE_MM
     else:
@@ -49,8 +59,8 @@ def _seal(first: Solid, second: Solid, joint_mm: float) -> Solid | None:
 
 def _joint(first: BaseGeometry, second: BaseGeometry, joint_mm: float) -> BaseGeometry:
     """The crack between two walls, with a little of each, so that no line runs along a seam either."""
-    near_both = common(_grown(first, joint_mm + 1), _grown(second, joint_mm + 1))
-    both = united(common(shape, _grown(near_both, 2 * joint_mm)) for shape in (first, second))
+    near_both = common(grown(first, joint_mm + 1), grown(second, joint_mm + 1))
+    both = united(common(shape, grown(near_both, 2 * joint_mm)) for shape in (first, second))
     closed = _closed(both, joint_mm, _links(first, second, joint_mm))
     return common(closed, near_both).simplify(GRAZE_MM / 10)
 
@@ -61,14 +71,14 @@ def _slits(shape: BaseGeometry, joint_mm: float) -> BaseGeometry:
     if not links:
         return NOTHING
     closed = _closed(shape, joint_mm, links)
-    filled = closed.difference(_grown(shape, GRAZE_MM))
-    return common(closed, _grown(filled, 1.0)).simplify(GRAZE_MM / 10)
+    filled = closed.difference(grown(shape, GRAZE_MM))
+    return common(closed, grown(filled, 1.0)).simplify(GRAZE_MM / 10)
 
 
 def _closed(shape: BaseGeometry, joint_mm: float, links: Sequence[BaseGeometry]) -> BaseGeometry:
     """A shape with its cracks filled, and plugs where its parts still meet only at a point, or not quite."""
-    closed = _grown(_grown(shape, joint_mm / 2), -joint_mm / 2)
-    core = _grown(closed, -2 * GRAZE_MM)
+    closed = grown(grown(shape, joint_mm / 2), -joint_mm / 2)
+    core = grown(closed, -2 * GRAZE_MM)
     surroundings = shapely.buffer(links, _PLUG_MM, quad_segs=2)
     pinches = [len(polygons(part)) > 1 for part in shapely.intersection(surroundings, core)]
     plugs = shapely.convex_hull(shapely.intersection(surroundings[pinches], closed))
@@ -85,7 +95,3 @@ def _links(first: BaseGeometry, second: BaseGeometry, joint_mm: float) -> list[B
         apart = np.abs(one - other) % (len(ours) - 1) > 1
         one, other = one[apart], other[apart]
     return list(dict.fromkeys(shapely.shortest_line(ours[one], theirs[other])))
-
-
-def _grown(shape: BaseGeometry, by_mm: float) -> BaseGeometry:
-    return shape.buffer(by_mm, join_style="mitre")

@@ -129,7 +129,7 @@ def _landings(
 ) -> dict[float, BaseGeometry]:
     """By height, the floors in or beside a shape that are open to one who drops from `clear_mm`."""
     within = within.buffer(margin_mm) if margin_mm else within
-    solids = scene.walls.near(within) + [hull for hull in scene.hulls.near(within) if hull.name != body.name]
+    solids = scene.walls.near(within) + scene.units_in_way(body, within)
     height_mm = mover_of(scene, body).height_mm
     landings = {}
     for z_mm, floor in scene.scenery.floors.items():

@@ -28,6 +28,7 @@ class Mover:
     nudge_mm: float
     falls: bool
     max_fall_mm: float = math.inf  # a fall of this or more is not taken
+    least_gap_mm: float = 0.0  # it can't even stop in a narrower one
 
 
 class Footing(NamedTuple):
@@ -100,10 +101,12 @@ class Plan:
         self.levels_mm = np.array(list(level_at))
         kind_of_cell = [kinds[column] for column in columns]
         landing = [[level_at.get(self._landing(column, z), BLOCKED) for z in level_at] for column in kinds]
-        airy = [[self._is_airy(column, z_mm) for z_mm in level_at] for column in kinds]
+        airy = [[self._has_headroom(column, z_mm - 2 * GRAZE_MM) for z_mm in level_at] for column in kinds]
+        roomy = [[self._has_headroom(column, z_mm) for z_mm in level_at] for column in kinds]
         self.landing: Ints = np.array(landing)[kind_of_cell]  # (cells, levels)
         self.airy: Flags = np.array(airy)[kind_of_cell]  # (cells, levels): nothing solid to bump into
         self.has_floor: Flags = self.landing == np.arange(len(level_at))
+        self.is_low: Flags = self.has_floor & ~np.array(roomy)[kind_of_cell]  # to stop under, not to pass
 
     def _landing(self, column: Sequence[_Storey], z_mm: float) -> float:
         """The floor reached by walking into a column at a height, or infinity."""
@@ -115,12 +118,12 @@ class Plan:
         is_fall = drop_mm > mover.step_mm + GRAZE_MM
         if is_fall and not (mover.falls and drop_mm < mover.max_fall_mm - GRAZE_MM):
             return math.inf
-        head_mm = (z_mm if is_fall else storey.floor_mm) + mover.height_mm
+        head_mm = (z_mm if is_fall else storey.floor_mm - mover.nudge_mm) + mover.height_mm
         fits = storey.ceiling_mm >= head_mm - GRAZE_MM and storey.ceiling_mm > z_mm
         return storey.floor_mm if fits else math.inf
 
-    def _is_airy(self, column: Sequence[_Storey], z_mm: float) -> bool:
-        storey = _storey_entered(column, z_mm - GRAZE_MM * 2)
+    def _has_headroom(self, column: Sequence[_Storey], z_mm: float) -> bool:
+        storey = _storey_entered(column, z_mm)
         return storey is not None and storey.ceiling_mm >= z_mm + self.mover.height_mm - GRAZE_MM
 
     def footings_at(self, spot: Point2) -> list[Footing]:

@@ -63,15 +63,15 @@ def mover_of(scene: Scene, body: Body, max_fall_mm: float = math.inf) -> Mover:
     )
     height_mm = min(height_mm, scene.ceiling_mm(body.pose) - body.pose.z_mm)  # it fits where it stands
     falls = body.hull_mm is None if body.falls is None else body.falls
-    return Mover(width_mm, height_mm, rulings.step_mm, rulings.nudge_mm, falls, max_fall_mm)
+    least_gap_mm = width_mm - rulings.nudge_mm - ASIDE_MM if body.hull_mm else 0.0
+    return Mover(width_mm, height_mm, rulings.step_mm, rulings.nudge_mm, falls, max_fall_mm, least_gap_mm)
 
 
 def obstacles_near(scene: Scene, body: Body, within_mm: float) -> list[Solid]:
-    """The walls and other hulls that can matter to a move of this length."""
+    """The walls and other units that can matter to a move of this length."""
     centre = Point(body.pose.spot)
     within_mm += mover_of(scene, body).width_mm  # the far side of a gap
-    hulls = [hull for hull in scene.hulls.near(centre, within_mm) if hull.name != body.name]
-    return scene.walls.near(centre, within_mm) + hulls
+    return scene.walls.near(centre, within_mm) + scene.units_in_way(body, centre, within_mm)
 
 
 class Reach:

@@ -13,6 +13,7 @@ class Rulings:
     shoulder_mm: float = 26.0
     shoulder_out_mm: float = 6.0
     figure_radius_mm: float = 8.0
+    figures_block_sight: bool = False
 
     # Walls
     joint_mm: float = 2.0  # walls this close leave no gap
@@ -30,6 +31,9 @@ class Rulings:
     walls_shield_blast: bool = True
 
     # Moves
+    figures_block_way: bool = False  # of other figures
+    hulls_block_way: bool = True
+    water_blocks_way: bool = True
     gap_mm: float = 14.0
     headroom_mm: float = 38.0
     step_mm: float = 12.8

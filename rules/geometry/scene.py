@@ -1,4 +1,4 @@
-"""A table made ready for questions: its scenery, which is cached, and the hulls on it now."""
+"""A table made ready for questions: its scenery, which is cached, and the units on it now."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.body import Body
 from rules.geometry.joints import seals
+from rules.geometry.ledges import ledge_fillers
 from rules.geometry.rulings import Rulings
 from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point2, Point3, areal, common, nearest_spot, united
 from rules.geometry.solids import Solid, enclosed, wall_solid
@@ -56,7 +57,8 @@ class Scenery:
         solids = [solid for wall in walls if (solid := wall_solid(wall, rulings))]
         solids += seals(solids, rulings.joint_mm)
         self.screens = Solids(solids)
-        self.walls = Solids(solid for solid in solids if not solid.is_mortar)
+        walled = [solid for solid in solids if not solid.is_mortar]
+        self.walls = Solids(walled + ledge_fillers(walled, rulings))
         self.waters = Solids(Solid("water", water.id, enclosed(water.outline_mm)) for water in waters)
 
     @cached_property
@@ -84,8 +86,23 @@ class Scene:
         self.scenery = scenery
         self.rulings = scenery.rulings
         self.walls, self.screens = scenery.walls, scenery.screens
-        self.hulls = Solids(_hull(body) for body in bodies if body.hull_mm)
+        rulings, bodies = scenery.rulings, list(bodies)
+        hulls = [_prism(body, body.outline) for body in bodies if body.hull_mm]
+        figures = []
+        if rulings.figures_block_way or rulings.figures_block_sight:
+            figures = [_pillar(body, rulings.figure_radius_mm) for body in bodies if not body.hull_mm]
+        # The units that are in the way of every mover, of figures alone, and of sight
+        self.hulls = Solids(hulls if rulings.hulls_block_way else ())
+        self.figures = Solids(figures if rulings.figures_block_way else ())
+        self.cover = Solids(
+            (hulls if rulings.hulls_block_sight else []) + (figures if rulings.figures_block_sight else [])
+        )
         self._settled: dict[Point3, Point2] = {}
+
+    def units_in_way(self, mover: Body, shape: BaseGeometry, within_mm: float = 0.0) -> list[Solid]:
+        """The others near a shape that a mover must go round. A hull goes over figures."""
+        figures = [] if mover.hull_mm else self.figures.near(shape, within_mm)
+        return [unit for unit in self.hulls.near(shape, within_mm) + figures if unit.name != mover.name]
 
     def settle(self, body: Body) -> Body:
         """The body with its feet moved out of a wall that they were measured just inside."""
@@ -144,12 +161,12 @@ class Scene:
 
 
 def prepare(table: Table, bodies: Iterable[Body] = (), rulings: Rulings = _RULED) -> Scene:
-    """A scene in which the hulls among `bodies` are obstacles."""
+    """A scene in which `bodies` are obstacles, as far as the rulings make them so."""
     width_mm, depth_mm = table.size_mm
     edge: Ring = ((0.0, 0.0), (width_mm, 0.0), (width_mm, depth_mm), (0.0, depth_mm))
     if table.outline_mm and not enclosed(table.outline_mm).is_empty:
         edge = table.outline_mm
-    waters = tuple(area for area in table.areas if area.kind == "water")
+    waters = tuple(area for area in table.areas if area.kind == "water" and rulings.water_blocks_way)
     return Scene(_scenery(edge, table.walls, waters, rulings), bodies)
 
 
@@ -158,6 +175,10 @@ def _scenery(edge: Ring, walls: tuple[Wall, ...], waters: tuple[Area, ...], ruli
     return Scenery(edge, walls, waters, rulings)
 
 
-def _hull(body: Body) -> Solid:
+def _prism(body: Body, shape: BaseGeometry) -> Solid:
     base_mm = body.pose.z_mm
-    return Solid("hull", body.name, body.outline, base_mm - ASIDE_MM, base_mm + body.top_mm)
+    return Solid("hull", body.name, shape, base_mm - ASIDE_MM, base_mm + body.top_mm)
+
+
+def _pillar(figure: Body, radius_mm: float) -> Solid:
+    return _prism(figure, figure.outline.buffer(radius_mm, quad_segs=2))

@@ -62,6 +62,11 @@ def common(first: BaseGeometry, second: BaseGeometry) -> BaseGeometry:
     return areal(first.intersection(second))
 
 
+def grown(shape: BaseGeometry, by_mm: float) -> BaseGeometry:
+    """Its corners stay sharp."""
+    return shape.buffer(by_mm, join_style="mitre")
+
+
 def around(shape: BaseGeometry, radius_mm: float) -> BaseGeometry:
     """All within a distance of a shape. It falls a little short between its corners: for drawing only."""
     return shape.buffer(radius_mm, quad_segs=_ARC_STEPS)

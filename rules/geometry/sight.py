@@ -50,9 +50,9 @@ def wall_between(scene: Scene, start: Point3, end: Point3) -> Solid | None:
 def _screens_along(
     scene: Scene, start: Point3, end: Point3, within_mm: float, own: Collection[str]
 ) -> list[Solid]:
-    """What may block sight near a line, leaving out the hulls of the units named."""
-    hulls = scene.hulls.along(start, end, within_mm) if scene.rulings.hulls_block_sight else []
-    return scene.screens.along(start, end, within_mm) + [hull for hull in hulls if hull.name not in own]
+    """What may block sight near a line, leaving out the units named."""
+    units = scene.cover.along(start, end, within_mm)
+    return scene.screens.along(start, end, within_mm) + [unit for unit in units if unit.name not in own]
 
 
 def _first_in_way(solids: Iterable[Solid], start: Point3, end: Point3) -> Solid | None:

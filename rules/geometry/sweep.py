@@ -1,4 +1,4 @@
-"""What a hull drives over."""
+"""What a hull drives over, and what it stops in."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from rules.geometry.reach import Path
 from rules.geometry.scene import Scene
 from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point3, bearing_deg, nearest_spot, united
 from rules.geometry.sight import wall_between
+from rules.geometry.solids import Solid
 from rules.table import Pose
 
 
@@ -37,6 +38,16 @@ def touching(scene: Scene, vehicle: Body, bodies: Iterable[Body]) -> list[str]:
     centre = (*vehicle.pose.spot, vehicle.pose.z_mm)
     others = [scene.settle(body) for body in bodies if body.name != vehicle.name]
     return [body.name for body in others if _is_under(scene, vehicle, body, centre, centre, vehicle.outline)]
+
+
+def overlapped(scene: Scene, vehicle: Body) -> Solid | None:
+    """A wall or another hull that a hull is inside, by more than a camera's error."""
+    inner = vehicle.outline.buffer(-scene.rulings.nudge_mm - ASIDE_MM, join_style="mitre")
+    z_mm = vehicle.pose.z_mm
+    low_mm, high_mm = z_mm + scene.rulings.step_mm, z_mm + vehicle.top_mm - scene.rulings.nudge_mm
+    walls = [wall.whole for wall in scene.walls.near(inner) if wall.spans(low_mm, high_mm)]
+    hulls = [hull for hull in scene.units_in_way(vehicle, inner) if hull.spans(z_mm, high_mm)]
+    return next(iter(walls + hulls), None)
 
 
 def _legs(vehicle: Body, path: Path) -> Iterator[tuple[Point3, Point3, BaseGeometry]]:

@@ -48,7 +48,7 @@ def test_three_players_go_in_any_order_they_like():
         ("no-unit", ("jump",)),
         ("no-place", ("jump", "Ann")),
         ("off-table", ("jump", "Ann", None, (-5, 100))),
-        ("not-on-table", ("jump", "Boxed", None, (5, 100))),
+        ("not-placed", ("jump", "Boxed", None, (5, 100))),
         ("no-target", ("attack", "Ann")),
         ("self-target", ("attack", "Ann", "Ann")),
         ("no-heading", ("face", "Ann")),

@@ -190,3 +190,25 @@ def test_a_carrier_has_the_buttons_of_those_inside():
     offers = Battle(*crewed("Jeep", "red", 100, 100, seats=2), red("Ann", inside="Jeep")).offers("Jeep")
     theirs = [label for label, offer in offers.items() if offer.command.unit != "Jeep"]
     assert theirs == ["Let Jeep driver out", "Attack with Ann", "Let Ann out"]
+
+
+def test_a_dragged_vehicle_pulls_up_against_a_wall_or_another_hull():
+    battle = Battle(*crewed("Jeep", "red", 100, 100), walls=[wall(250, 0, 266, 300)])
+    assert battle.do("drive", "Jeep", to=(245, 100)).spot("Jeep") == (250 - 32, 100, 0)
+    battle = Battle(*crewed("Jeep", "red", 100, 100), tank("Parked", "blue", 282, 100))
+    assert battle.do("drive", "Jeep", to=(245, 100)).spot("Jeep") == (250 - 32, 100, 0)
+    assert "inside" not in battle.said
+
+
+@pytest.mark.parametrize(("x", "is_remarked"), [(218, False), (221, False), (240, True)])
+def test_a_real_vehicle_may_end_against_a_wall_and_is_told_if_it_is_inside(x, is_remarked):
+    battle = Battle(*crewed("Jeep", "red", 100, 100), walls=[wall(250, 0, 266, 300)])
+    remark = "Part of Jeep is inside a wall."
+    assert (remark in battle.look("Jeep", "drive", to=(x, 100, 0, 0)).words) == is_remarked
+    assert battle.do("drive", "Jeep", to=(x, 100, 0, 0)).spot("Jeep") == (x, 100, 0)
+    assert (remark in battle.said) == is_remarked
+
+
+def test_a_vehicle_that_turns_into_a_wall_is_told():
+    battle = Battle(*crewed("Jeep", "red", 100, 100), walls=[wall(0, 116, 300, 132)])
+    assert "Part of Jeep is inside a wall." in battle.do("turn", "Jeep", heading_deg=90).said

@@ -5,6 +5,7 @@ import pytest
 from shapely import Point
 
 from rules import geometry as geo
+from rules.table import Wall
 from tests.rules.castles import block, gatehouse, keep, stairs, table_of, water
 from tests.rules.geometry.worlds import TURNS, figure, place, random_figure, random_table, tank
 
@@ -107,6 +108,46 @@ def test_a_move_may_start_or_end_against_a_wall_or_in_a_narrow_gap():
     assert way(doorway(8), figure(150, 104), (208, 104)).length_mm == 58
     assert way(doorway(8), figure(208, 104), (260, 104)).length_mm == 52
     assert way(doorway(8), tank(184, 50, heading=90), (184, 200)).length_mm == 150
+
+
+@pytest.mark.parametrize("skew", [-0.6, 0.6])
+def test_a_figure_may_stop_in_a_rough_alley_whichever_end_is_narrower(skew):
+    rough = Wall(footprint_mm=((200, 112 + skew), (264, 112 - skew), (264, 512), (200, 512)), height_mm=48)
+    table = table_of(block(200, 0, 264, 100), rough)
+    assert way(table, figure(150, 106), (232, 106)).length_mm == 82
+    assert not gets_through(table, figure(150, 106), (300, 106))
+
+
+@pytest.mark.parametrize("width", [8, 16, 24])
+def test_a_vehicle_is_neither_shaded_nor_let_into_a_gap_that_it_could_leave_by_the_far_side(width):
+    table, mover = doorway(width), tank(100, 100)
+    assert way(table, mover, (208, 100 + width / 2)).blame.kind == "gap"
+    assert geo.Reach(geo.prepare(table), mover, 224).area.bounds[2] == pytest.approx(200, abs=0.01)
+
+
+def test_a_move_may_end_under_a_roof_that_is_a_little_too_low_but_not_beyond_it():
+    table, mover = table_of(block(200, 0, 232, 512, 57.6, 35.2)), figure(100, 100)
+    assert way(table, mover, (220, 100)).end == (220, 100, 0)
+    assert way(table, mover, (260, 100)).blame.kind == "wall"
+    assert geo.Reach(geo.prepare(table), mover, 192).area.bounds[2] == pytest.approx(232, abs=0.01)
+    assert not way(table_of(block(200, 0, 232, 512, 57.6, 28.8)), mover, (220, 100)).found
+
+
+def test_a_low_roof_is_walked_round_and_is_the_side_of_a_gap():
+    roof = block(130, 0, 146, 140, 57.6, 35.2)
+    assert way(table_of(roof), figure(100, 100), (176, 100)).length_mm == 50 + 16 + 50
+    assert not gets_through(table_of(roof, block(130, 148, 146, 512)), figure(100, 100), (176, 100))
+
+
+@pytest.mark.parametrize(("ledge", "is_step"), [(0.3, False), (3, False), (4, True), (8, True)])
+def test_a_sliver_of_a_low_walls_top_is_no_step(ledge, is_step):
+    table = table_of(block(200 - ledge, 0, 210, 512, 9.6), block(200, 0, 216, 512, 19.2))
+    assert gets_through(table, figure(150, 60), (260, 60)) == is_step
+
+
+def test_slivers_of_several_heights_make_no_stair():
+    walls = [block(200 + step, 0, 216, 512, top) for step, top in enumerate((3.2, 12.8, 22.4))]
+    assert not gets_through(table_of(*walls), figure(150, 60), (260, 60))
 
 
 def test_a_figure_gets_out_of_a_narrow_alley_with_a_bend():
