@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
 from typing import Any, TypeVar
 
 from pydantic import JsonValue
 
 from rules.answers import checked
-from rules.display import Offer
+from rules.display import Offer, Reading
 from rules.forms import Ask, Choice
 from rules.gate import acting_teams
 from rules.play import Command, Play, Refusal
@@ -105,22 +106,30 @@ def end_turn_offer(state: State, team: str) -> Offer:
     )
 
 
-def _winner_ask(state: State, team: str) -> Ask:
-    """Nobody can call themselves the winner."""
-    others = (Choice(value=other, label=other) for other in state.teams if other != team)
-    choices = (Choice(value=DRAW, label="Nobody: a draw"), *others)
+def _winner_ask(state: State) -> Ask:
+    choices = (Choice(value=DRAW, label="Nobody: a draw"), *(Choice(value=t, label=t) for t in state.teams))
     return Ask(key="winner", label="Who has won?", type="choice", default=DRAW, choices=choices)
 
 
-def finish_offer(state: State, team: str) -> Offer:
+def finish_offer(state: State) -> Offer:
     """For a game whose source has no way to win."""
-    asks = (_winner_ask(state, team),)
-    return Offer(label="Finish the game", icon="🏁", command=Command(action="finish"), asks=asks)
+    return Offer(
+        label="Finish the game", icon="🏁", command=Command(action="finish"), asks=(_winner_ask(state),)
+    )
 
 
 def finish(play: Play, command: Command) -> None:
-    winner = answers([_winner_ask(play.state, play.team)], command)["winner"]
+    winner = answers([_winner_ask(play.state)], command)["winner"]
     declare(play, [] if winner == DRAW else [winner])
+
+
+def moves_read(state: State, moved: Mapping[str, Place | None], label: str) -> list[Reading]:
+    """For a game in which a moved piece can only mean the action "move"."""
+    return [
+        Reading(label=label, command=Command(action="move", unit=name, to=to), units=(name,))
+        for name, to in moved.items()
+        if to and state.units[name].pose
+    ]
 
 
 def fill_in_offers(state: State, settings: Iterable[Ask]) -> list[Offer]:
@@ -141,8 +150,21 @@ def fill_in(play: Play, command: Command, settings: Iterable[Ask]) -> None:
     given = answers(missing, command)
     for ask in missing:
         if ask.key in command.values:
+            before = play.state.model_copy(update={"settings": dict(play.state.settings)})
             play.state.settings[ask.key] = given[ask.key]
-            play.say(f"{ask.label}: filled in.")
+            play.say(f"{ask.label} filled in{_changed_cells(ask, before, play.state)}.")
+
+
+def _changed_cells(chart: Ask, before: State, after: State) -> str:
+    """The first few, so that whoever is asked to agree knows to what."""
+    changes = [
+        f"{row.label}, {column.label}: {number:g}"
+        for row, column in product(chart.rows, chart.columns)
+        if (number := cell(after, chart, row.value, column.value)) is not None
+        and number != cell(before, chart, row.value, column.value)
+    ]
+    more = f"; and {len(changes) - 3} more" if len(changes) > 3 else ""
+    return f" ({'; '.join(changes[:3])}{more})" if changes else ""
 
 
 def setting(state: State, ask: Ask) -> Any:

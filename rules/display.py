@@ -9,12 +9,13 @@ from rules.play import Command
 from rules.table import Value
 
 Points = tuple[tuple[float, float], ...]
+Style = Literal["reach", "hit", "danger", "blast", "path", "sight", "blocked", "blame", "circle"]
 
 
 class Shape(Value):
     """An area (rings, filled even-odd) or a line through points."""
 
-    style: Literal["reach", "hit", "danger", "blast", "path", "sight", "blocked", "blame", "circle"]
+    style: Style
     rings_mm: tuple[Points, ...] = ()
     line_mm: Points = ()
     label: str = ""

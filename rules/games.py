@@ -10,3 +10,4 @@ from rules.skirmish import Skirmish
 GAMES: dict[str, RuleSet] = {
     game.about.id: game for game in (BrickWar(), Skirmish(), DeepSpace(), AncientWorlds(), FreePlay())
 }
+MAIN_GAME = BrickWar.about.id

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from shapely import box
 
-from rules.display import Shape
+from rules.display import Shape, Style
 from rules.geometry import rings
 from rules.geometry.shapes import united
 from rules.play import Refusal
@@ -140,7 +140,7 @@ def measured(state: State, distance_mm: float) -> str:
     return f"{distance_mm / grid_of(state).square_mm:.1f} squares"
 
 
-def shading(grid: Grid, squares: Iterable[Square], style: Any, label: str) -> list[Shape]:
+def shading(grid: Grid, squares: Iterable[Square], style: Style, label: str) -> list[Shape]:
     (x_mm, y_mm), side_mm = grid.origin_mm, grid.square_mm
     boxes = (
         box(x_mm + c * side_mm, y_mm + r * side_mm, x_mm + (c + 1) * side_mm, y_mm + (r + 1) * side_mm)

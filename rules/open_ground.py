@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from shapely.geometry.base import BaseGeometry
 
 from rules import geometry as geo
 from rules.common import afield, pose_of
-from rules.display import Shape
+from rules.display import Shape, Style
 from rules.state import State, Unit
 from rules.table import INCH_MM, Pose
 
@@ -35,7 +33,7 @@ def inches(distance_mm: float) -> str:
     return f"{distance_mm / INCH_MM:.1f} inches"
 
 
-def shading(area: BaseGeometry, style: Any, label: str) -> list[Shape]:
+def shading(area: BaseGeometry, style: Style, label: str) -> list[Shape]:
     outline = geo.rings(area)
     return [Shape(style=style, rings_mm=outline, label=label)] if outline else []
 

@@ -48,6 +48,7 @@ class Scenario(Value):
 
 class RuleSet(ABC):
     about: About
+    by_consent: tuple[str, ...] = ()  # actions that need the yes of an opponent or the host
 
     @abstractmethod
     def muster(self, entry: Entry) -> Unit:

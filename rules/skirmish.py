@@ -26,6 +26,7 @@ RETREAT = Ask(key="retreat_in", label="A retreat, in inches", type="number", def
 SLACK = Ask(
     key="slack_mm", label="mm that a move may be too long", type="number", default=16, minimum=0, maximum=100
 )
+MOVES = Ask(key="moves", label="Moves made in one go", type="whole", default=1, minimum=1)
 
 SHOT = {1: "miss", 2: "miss", 3: "miss", 4: "hit", 5: "hit", 6: "headshot"}
 SAVE = {1: "out", 2: "out", 3: "out", 4: "retreat", 5: "retreat", 6: "free shot"}
@@ -122,11 +123,7 @@ class Skirmish(RuleSet):
         return Overlay(shapes=tuple(shapes), verdicts=_verdicts(state, unit))
 
     def read(self, state: State, moved: Mapping[str, Place | None]) -> list[Reading]:
-        return [
-            Reading(label="Move (1 action)", command=Command(action="move", unit=name, to=to), units=(name,))
-            for name, to in moved.items()
-            if to and state.units[name].pose
-        ]
+        return [_priced(state, reading) for reading in common.moves_read(state, moved, "Move (1 action)")]
 
     def panel(self, state: State) -> list[Counter]:
         def left(team: str) -> int:
@@ -192,8 +189,8 @@ def _path(state: State, unit: Unit, to: Place) -> geo.Path:
     return safe if _excess_mm(state, safe) <= setting(state, SLACK) else path
 
 
-def _excess_mm(state: State, path: geo.Path) -> float:
-    return round(path.length_mm - float(setting(state, MOVE)) * INCH_MM, 3)
+def _excess_mm(state: State, path: geo.Path, moves: int = 1) -> float:
+    return round(path.length_mm - moves * float(setting(state, MOVE)) * INCH_MM, 3)
 
 
 def _end(path: geo.Path) -> Pose:
@@ -206,17 +203,30 @@ def _follow(play: Play, unit: Unit, path: geo.Path) -> None:
         _knock_out(play, unit, f"{unit.name} falls, and is out.")
 
 
+def _priced(state: State, reading: Reading) -> Reading:
+    """A piece carried further than one move in one go has made several, if it has the actions."""
+    unit, command = state.units[reading.units[0]], reading.command
+    path = _path(state, unit, common.destination(command))
+    for moves in range(1, int(unit.counters["actions"]) + 1):
+        if _excess_mm(state, path, moves) <= setting(state, SLACK):
+            command = command.model_copy(update={"values": {MOVES.key: moves}})
+            return Reading(label=f"Move ({count(moves, 'action')})", command=command, units=reading.units)
+    return reading
+
+
 def _move(play: Play, command: Command) -> None:
     state = play.state
     unit = _ready(state, command.unit)
     path = _path(state, unit, common.destination(command))
     if not path.found:
         raise Refusal("blocked", f"{unit.name} can't get there: {obstacle_words(path.blame)} is in the way.")
-    excess_mm = _excess_mm(state, path)
+    moves = min(common.answers([MOVES], command)[MOVES.key], int(unit.counters["actions"]))
+    excess_mm = _excess_mm(state, path, moves)
     detour = f", going round {obstacle_words(path.blame)}" if path.blame else ""
     play.insist(excess_mm <= setting(state, SLACK), "too-far", f"{inches(excess_mm)} too far{detour}.")
-    unit.counters["actions"] -= 1
-    play.say(f"{unit.name} moves {inches(path.length_mm)}.", "move", unit.name)
+    unit.counters["actions"] -= moves
+    price = f", for {moves} actions" if moves > 1 else ""
+    play.say(f"{unit.name} moves {inches(path.length_mm)}{price}.", "move", unit.name)
     _follow(play, unit, path)
 
 

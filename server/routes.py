@@ -109,7 +109,7 @@ def done(tap: wire.Tap, caller: Caller, room: RoomOf) -> wire.Accepted:
 
 @router.post("/undo")
 def undo(tap: wire.Tap, caller: Caller, room: RoomOf) -> wire.Accepted:
-    """Take back the last action. Another team's needs the yes of an opponent or the host."""
+    """Take back the last action. Past one's own turn, that needs the yes of an opponent or the host."""
     with room.playing() as match:
         match.undo(caller, tap)
         return wire.Accepted(version=match.book.version)

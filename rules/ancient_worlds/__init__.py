@@ -21,6 +21,7 @@ from rules.table import Place
 
 class AncientWorlds(RuleSet):
     about = ABOUT
+    by_consent = ("fill-in", "finish")
 
     def muster(self, entry: Entry) -> Unit:
         strength: dict[str, Any] = {quality: entry.traits[quality] for quality in TRAINING}
@@ -64,7 +65,7 @@ class AncientWorlds(RuleSet):
     def offers(self, state: State, team: str, unit: Unit | None) -> list[Offer]:
         if unit:
             return list(showing.unit_offers(state, unit)) if unit.pose else []
-        lasting = [*common.fill_in_offers(state, [PRICES]), common.finish_offer(state, team)]
+        lasting = [*common.fill_in_offers(state, [PRICES]), common.finish_offer(state)]
         return [common.end_turn_offer(state, team), *lasting]
 
     def overlay(self, state: State, command: Command) -> Overlay:

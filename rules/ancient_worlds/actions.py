@@ -16,8 +16,8 @@ from rules.state import State, Unit
 from rules.table import Item
 from rules.words import capital, count
 
-# A unit's `data` holds these two; its counters hold its companies and WEEKS_LEFT.
-MARCHED, WORK = "marched", "work"
+# A unit's `data` holds these three; its counters hold its companies and WEEKS_LEFT.
+MARCHED, RECEIVED, WORK = "marched", "received", "work"
 WEEKS_LEFT = "weeks left"
 LOSSES, HANDED = numbers.company_asks("companies lost"), numbers.company_asks("companies to send")
 QUALITY = Ask(
@@ -109,9 +109,18 @@ def _take_companies(unit: Unit, asks: tuple[Ask, ...], command: Command) -> dict
     return taken
 
 
+def sender(state: State, name: str | None) -> Unit:
+    unit = standing(state, name)
+    if unit.data.get(RECEIVED):
+        raise Refusal(
+            "just-arrived", f"{unit.name} has taken in companies this week, and can't pass them on."
+        )
+    return unit
+
+
 def send(play: Play, command: Command) -> None:
     """To the friend on the next square, or as a new army where that square is free."""
-    state, land, unit = play.state, Land(play.state), standing(play.state, command.unit)
+    state, land, unit = play.state, Land(play.state), sender(play.state, command.unit)
     square = squares.checked_square(land.grid, common.destination(command).spot)
     if square not in land.beside(unit) or land.holders.get(square, unit).team != unit.team:
         raise Refusal("not-beside", f"Choose a free square, or a friend, next to {unit.name}.")
@@ -123,7 +132,7 @@ def send(play: Play, command: Command) -> None:
         other.pose = squares.pose_on(land.grid, square)
     for quality, number in sent.items():
         other.counters[quality] += number
-    other.data[MARCHED] = True  # or companies could be handed down a road all in one week
+    other.data |= {MARCHED: True, RECEIVED: True}  # or companies could cross the map in one week
     play.say(
         f"{unit.name} sends {count(sum(sent.values()), 'company', 'companies')} to {other.name}.", "move"
     )
@@ -172,7 +181,7 @@ def end_turn(play: Play, _: Command | None = None) -> None:
 
 
 def _work(play: Play, unit: Unit) -> None:
-    unit.data.pop(MARCHED, None)
+    unit.data = {key: value for key, value in unit.data.items() if key == WORK}
     if not (unit.data.get(WORK) and unit.pose):
         return
     unit.counters[WEEKS_LEFT] = max(0, unit.counters[WEEKS_LEFT] - 1)

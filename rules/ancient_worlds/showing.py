@@ -38,7 +38,10 @@ def unit_offers(state: State, unit: Unit) -> Iterator[Offer]:
         order = Command(action="train", unit=unit.name, values={"quality": quality})
         yield work(f"Train {training.companies} {quality}", "🛡️", order, quality, training.weeks)
     if companies(unit):
-        asks, refusal = (*actions.HANDED, WHERE), why_not(state, unit.team)
+        asks, refusal = (
+            (*actions.HANDED, WHERE),
+            why_not(state, unit.team, lambda: actions.sender(state, unit.name)),
+        )
         yield Offer(label="Send companies", icon="➡️", command=command("send"), asks=asks, refusal=refusal)
         yield Offer(label="Enter losses", icon="📝", command=command("losses"), asks=actions.LOSSES)
     if not is_army(unit):

@@ -22,6 +22,7 @@ from rules.table import Place
 
 class DeepSpace(RuleSet):
     about = ABOUT
+    by_consent = ("fill-in",)
 
     def muster(self, entry: Entry) -> Unit:
         return actions.new_unit(entry.name, entry.team, str(entry.traits["kind"]))

@@ -77,9 +77,10 @@ class Board:
         (x, y), half_mm = STRAIGHT[round(heading_deg / 90) % 4], 0 if is_exact else self.grid.square_mm / 2
         nose = (place.x_mm + x * half_mm, place.y_mm + y * half_mm)
         heads = squares.squares_under(self.grid, nose, is_exact=is_exact)
-        return [
-            (head, tail) for head in heads if squares.is_on(self.grid, tail := (head[0] - x, head[1] - y))
-        ]
+        sides = (-1, 1) if is_exact else (-1,)  # a finger says nothing of the tail, which only has to fit
+        stances = [(head, (head[0] + side * x, head[1] + side * y)) for head in heads for side in sides]
+        fitting: list[Stance] = [stance for stance in stances if squares.is_on(self.grid, stance[1])]
+        return fitting[:1] if is_exact else fitting
 
     # Moving
 

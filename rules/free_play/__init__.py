@@ -35,6 +35,7 @@ RANGE = Ask(key="range_in", label="Inches; 0 for none", type="number", default=1
 
 class FreePlay(RuleSet):
     about = ABOUT
+    by_consent = ("fill-in", "finish")
 
     def muster(self, entry: Entry) -> Unit:
         traits: dict[str, Any] = entry.traits
@@ -76,7 +77,7 @@ class FreePlay(RuleSet):
             Offer(label="Circle", icon="⭕", command=Command(action="circle"), asks=(RADIUS, WHERE)),
             Offer(label="Roll events", icon="🎲", command=Command(action="events"), refusal=events),
             *common.fill_in_offers(state, ABOUT.settings),
-            common.finish_offer(state, team),
+            common.finish_offer(state),
         ]
 
     def overlay(self, state: State, command: Command) -> Overlay:
@@ -94,11 +95,7 @@ class FreePlay(RuleSet):
         return _looking(state, unit, state.units.get(command.target or ""))
 
     def read(self, state: State, moved: Mapping[str, Place | None]) -> list[Reading]:
-        return [
-            Reading(label="Move", command=Command(action="move", unit=name, to=to), units=(name,))
-            for name, to in moved.items()
-            if to and state.units[name].pose
-        ]
+        return common.moves_read(state, moved, "Move")
 
     def panel(self, state: State) -> list[Counter]:
         hours, minutes = divmod(round((state.turn.number - 1) * setting(state, TURN_LENGTH)), 60)

@@ -31,8 +31,10 @@ Walls = Annotated[
 Mirror = Annotated[bool, typer.Option("--flip", help="The camera gives a mirrored picture: flip it back.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Game = Annotated[
-    str,
-    typer.Option(metavar="NAME", help="brick-war, skirmish, deep-space, ancient-worlds or free-play."),
+    str | None,
+    typer.Option(
+        metavar="NAME", help="brick-war (the default), skirmish, deep-space, ancient-worlds or free-play."
+    ),
 ]
 HouseRules = Annotated[Path | None, typer.Option(metavar="FILE", help="The game's settings, as TOML.")]
 Host = Annotated[str, typer.Option(help="The address to listen on; 127.0.0.1 keeps phones out.")]
@@ -40,7 +42,7 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on
 Data = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Where games, armies and tables are kept.")]
 Browser = Annotated[bool, typer.Option(help="Open the host's page.")]
 
-EVERY_ADDRESS, PORT, MAIN_GAME = "0.0.0.0", 8420, "brick-war"
+EVERY_ADDRESS, PORT = "0.0.0.0", 8420
 
 
 @app.callback(invoke_without_command=True)
@@ -57,7 +59,7 @@ def start(
 
 @app.command()
 def demo(
-    game: Game = MAIN_GAME,
+    game: Game = None,
     host: Host = EVERY_ADDRESS,
     port: Port = PORT,
     data: Data = None,
@@ -79,7 +81,7 @@ def play(
     corners: Corners = None,
     size: Size = None,
     wall: Walls = None,
-    game: Game = MAIN_GAME,
+    game: Game = None,
     house_rules: HouseRules = None,
     host: Host = EVERY_ADDRESS,
     port: Port = PORT,
@@ -104,7 +106,7 @@ def scan(
     corners: Corners = None,
     size: Size = None,
     wall: Walls = None,
-    game: Game = MAIN_GAME,
+    game: Game = None,
     flip: Mirror = False,
     as_json: Json = False,
     overlay: Annotated[Path | None, typer.Option(metavar="OUT.png", help="Draw what was found.")] = None,
@@ -124,7 +126,7 @@ def track(
     corners: Corners = None,
     size: Size = None,
     wall: Walls = None,
-    game: Game = MAIN_GAME,
+    game: Game = None,
     flip: Mirror = False,
     as_json: Json = False,
 ) -> None:
@@ -147,7 +149,7 @@ def check(
     """Judge one Brick War shot in a scan, by geometry alone."""
     from server.cli import checking, flags
 
-    entries, settings = flags.roster(roster, MAIN_GAME), flags.house_rules(house_rules, MAIN_GAME)
+    entries, settings = flags.roster(roster), flags.house_rules(house_rules)
     checking.check(scan_file, entries, settings, attacker, target, as_json)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from rules.answers import hint, plain
-from rules.games import GAMES
+from rules.games import GAMES, MAIN_GAME
 from rules.roster import Entry
 from rules.ruleset import RuleSet
 from server import files
@@ -19,13 +19,14 @@ from vision.things import Setup, WallTap
 MAX_WALL_BRICKS = 100
 
 
-def rule_set(name: str) -> RuleSet:
+def rule_set(name: str | None) -> RuleSet:
+    name = name or MAIN_GAME
     if plain(name) not in GAMES:
         raise InputError(f'there is no game called "{name}". {hint(name, GAMES)}')
     return GAMES[plain(name)]
 
 
-def roster(path: Path, game: str) -> tuple[Entry, ...]:
+def roster(path: Path, game: str | None = None) -> tuple[Entry, ...]:
     about = rule_set(game).about
     entries = files.read_file(path, lambda data: files.parse_roster(data, about))
     for warning in files.roster_warnings(entries):
@@ -33,7 +34,7 @@ def roster(path: Path, game: str) -> tuple[Entry, ...]:
     return entries
 
 
-def house_rules(path: Path | None, game: str) -> dict[str, JsonValue] | None:
+def house_rules(path: Path | None, game: str | None = None) -> dict[str, JsonValue] | None:
     about = rule_set(game).about
     return files.read_file(path, lambda data: files.parse_house_rules(data, about)) if path else None
 

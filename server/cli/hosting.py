@@ -18,6 +18,7 @@ from rich.console import Console
 from rules.roster import Entry
 from server.cli.flags import rule_set
 from server.demo import start_demo
+from server.referee.match import Match
 from server.serve import Studsight
 from vision.sources import ask_permission
 from vision.things import Setup
@@ -31,7 +32,7 @@ class Venue:
     opens_browser: bool
 
 
-def demo(game: str, venue: Venue) -> None:
+def demo(game: str | None, venue: Venue) -> None:
     game = rule_set(game).about.id
     with (
         tempfile.TemporaryDirectory(prefix="studsight-demo-") as scratch,
@@ -46,30 +47,35 @@ def play(
     source: str | None,
     setup: Setup | None,
     roster: tuple[Entry, ...] | None,
-    game: str,
+    game: str | None,
     settings: dict[str, JsonValue] | None,
     venue: Venue,
 ) -> None:
-    game = rule_set(game).about.id
+    game = game and rule_set(game).about.id
     data = venue.data or platformdirs.user_data_path("studsight", appauthor=False)
     with closing(Studsight(data, venue.host, venue.port)) as studsight:
         ask_permission()
         with Console(stderr=True).status("Looking at the table"):
             studsight.room.resume_last()
-            if _is_another_game(studsight, roster, game):
+            if studsight.room.match and _is_another_game(studsight.room.match, roster, game, settings):
                 studsight.room.leave()
-            studsight.desk.open(source, setup, roster, game, settings)
+            if studsight.room.match:
+                print(
+                    "Going on with the unfinished game, on its own table. The menu starts a new one.",
+                    file=sys.stderr,
+                )
+            studsight.desk.open(source, setup, roster, rule_set(game).about.id, settings)
         _run(studsight, venue)
 
 
-def _is_another_game(studsight: Studsight, roster: tuple[Entry, ...] | None, game: str) -> bool:
-    """The same command after a crash goes on with its game; another roster means a new one."""
-    match = studsight.room.match
-    if match is None:
-        return False
+def _is_another_game(
+    match: Match, roster: tuple[Entry, ...] | None, game: str | None, settings: dict[str, JsonValue] | None
+) -> bool:
+    """The same command after a crash goes on with its game; other armies or rules mean a new one."""
     if match.state.winners is not None or match.notes.get("demo"):
         return True
-    return roster is not None and (roster, game) != (match.roster, match.state.game)
+    told = [(roster, match.roster), (game, match.state.game), (settings, match.book.opening.state.settings)]
+    return any(given is not None and given != saved for given, saved in told)
 
 
 def _run(studsight: Studsight, venue: Venue) -> None:

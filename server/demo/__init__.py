@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from pathlib import Path
 
-from rules.games import GAMES
+from rules.games import GAMES, MAIN_GAME
 from rules.ruleset import Scenario
 from server.convert import pieces_of, pose_of, table_of
 from server.demo.backdrop import Backdrop
@@ -22,7 +22,7 @@ CAMERA_HEIGHT_MM = 840.0
 
 @cache
 def _seen() -> tuple[Scenario, Backdrop]:
-    roster = parse_roster((FOLDER / "roster.toml").read_bytes(), GAMES["brick-war"].about)
+    roster = parse_roster((FOLDER / "roster.toml").read_bytes(), GAMES[MAIN_GAME].about)
     photo, pieces = read_photo(FOLDER / "photo.jpg"), pieces_of(roster)
     found = scan(photo, pieces, Setup(CAMERA_HEIGHT_MM))
     poses = {unit.name: pose_of(unit) for unit in found.units}

@@ -52,4 +52,4 @@ class Backdrop:
         top_mm = np.c_[feet_mm, np.full(4, seen.z_mm + piece.badge.height_mm)]
         spots_mm = np.r_[feet_mm, board.camera.table_from_pixel(board.camera.pixel_from_table(top_mm))]
         pixels = np.c_[spots_mm[:, 0], board.size_mm[1] - spots_mm[:, 1]] * PX_PER_MM
-        return cv2.convexHull(pixels.astype(np.int32))
+        return np.asarray(cv2.convexHull(pixels.astype(np.int32)))

@@ -41,6 +41,8 @@ def decode(data: bytes) -> str:
     try:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError:
+        if re.search(rb"[\xc2-\xf4][\x80-\xbf]", data):
+            raise InputError("its accents are damaged, or it is cut short. Save it again as UTF-8.") from None
         text = data.decode("cp1252", errors="replace")  # Notepad's "ANSI"
     if text.startswith("{\\rtf"):
         raise InputError("this is rich text. Save it as plain text (in TextEdit: Format, Make Plain Text).")

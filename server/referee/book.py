@@ -53,8 +53,9 @@ class Book:
             try:
                 yield
             except Refusal:
-                held = self.memory.held if self.log is log else memory.held
-                self.log, self.memory = log, memory.model_copy(update={"held": held})
+                rolled = self.memory if self.log is log else memory
+                dice = {"held": rolled.held, "promised": rolled.promised, "waiting": rolled.waiting}
+                self.log, self.memory = log, memory.model_copy(update=dice)
                 self._save(log, memory, None)
                 memory = self.memory
                 raise

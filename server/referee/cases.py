@@ -41,8 +41,8 @@ class Case:
         return None if only.needs else only.order
 
 
-def find_cases(position: Position, pieces: Pieces, memory: Memory) -> list[Case]:
-    state = position.log.state
+def find_cases(position: Position, pieces: Pieces) -> list[Case]:
+    state, memory = position.log.state, position.memory
     if state.winners is not None and not memory.provisional:
         return []
     astray = pieces.astray(position.rule_set, state)
@@ -52,7 +52,8 @@ def find_cases(position: Position, pieces: Pieces, memory: Memory) -> list[Case]
     for name, place in memory.suspect.items():
         if moved.get(name) and name not in memory.dragged:
             complaint = f"{name} was moved while Studsight was off."
-            cases.append(Case(name, moved.pop(name), {}, complaint, _placing(state.units[name], place)))
+            legal = _legal({label: t for (label, _), t in _options(position, {name: place}).items()})
+            cases.append(Case(name, moved.pop(name), legal, complaint, _placing(state.units[name], place)))
     if adjusted := _adjustment(position, pieces, memory, moved):
         cases.append(adjusted)
         moved = {name: place for name, place in moved.items() if name not in memory.provisional}
@@ -106,7 +107,11 @@ def _case(position: Position, unit: Unit, place: Place | None, options: Options)
         return _refused(position, unit, place, next(iter(options.values())), {})
     if unit.pose is None and unit.alive:
         arrival = position.trial(_placing(unit, place).model_copy(update={"by": REFEREE, "team": None}))
-        return None if arrival.refusal else Case(unit.name, place, {"Put it down": arrival})
+        if not arrival.refusal:
+            return Case(unit.name, place, {"Put it down": arrival})
+        # A real piece may simply be waiting beside the grid.
+        is_dragged = unit.name in position.memory.dragged
+        return Case(unit.name, place, complaint=arrival.refusal.words) if is_dragged else None
     if unit.pose is None or unit.inside:
         return None
     return Case(unit.name, place, {}, f"{unit.name} cannot move now.", _placing(unit, place))

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import secrets
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 from pydantic import JsonValue
 
@@ -16,38 +14,16 @@ from rules.roster import Entry
 from rules.state import State
 from rules.table import Place, Wall
 from server.convert import pose_of
-from server.referee import dice, questions
+from server.referee import consent, dice, questions
 from server.referee.book import Book
 from server.referee.cases import Case
+from server.referee.consent import Actor, Forbidden
 from server.referee.pieces import Pieces, place_of, same
 from server.referee.questions import Asked, Say
 from server.referee.records import Order, Request, Waiting
-from server.referee.umpire import Umpire
+from server.referee.umpire import FINISH_THE_ROLL, Umpire
 from server.wire import Act, Drag, Reply, Tap
 from vision.things import Sighting
-
-MAX_REQUESTS = 12
-
-
-class Forbidden(Refusal):
-    """The caller may not do this, whatever the state of the game."""
-
-    def __init__(self, words: str) -> None:
-        super().__init__("forbidden", words)
-
-
-@dataclass(frozen=True)
-class Actor:
-    name: str
-    teams: tuple[str, ...] = ()
-    host: bool = False
-    seat: str | None = None
-
-    def must_command(self, team: str | None) -> None:
-        if not self.host and team not in self.teams:
-            raise Forbidden(
-                f"That is for {team or 'the host'} to do." if self.teams else "Pick a team first."
-            )
 
 
 class Match:
@@ -78,14 +54,14 @@ class Match:
             return
         if isinstance(request, Act | Drag | Tap) and request.version != self.book.version:
             raise Refusal("stale", "Something has just changed. Have a look, and try again.")
-        cases, held = self.umpire.cases, self.book.memory.held
+        cases, memory = self.umpire.cases, self.book.memory
         try:
             with self.book.page(request.id if request else None):
                 work()
                 self.umpire.review()
         except BaseException:
             self.umpire.cases = cases
-            if self.book.memory.held != held:  # a refused roll changes what the moved pieces can mean
+            if self.book.memory != memory:  # a refused roll changes what the moved pieces can mean
                 self._write(None, lambda: None)
             raise
 
@@ -107,7 +83,7 @@ class Match:
             if self._was_off:
                 astray = self.umpire.pieces.astray(self.rule_set, self.state)
                 memory.suspect = {n: at for n, at in astray.items() if at and self.state.units[n].pose}
-            for name, place in before.known.items():
+            for name, place in (before.known | before.hidden).items():
                 if known.get(name) and not same(known[name], place):
                     self._drop_plans_for(name)
 
@@ -155,22 +131,19 @@ class Match:
 
     def act(self, actor: Actor, act: Act, *, overruled: bool = False) -> None:
         def work() -> None:
-            order = self.order_for(actor, act.command, act.team).model_copy(update={"overruled": overruled})
-            if act.command.action == "rebuild" and not actor.host:
+            command = act.command
+            order = self.order_for(actor, command, act.team).model_copy(update={"overruled": overruled})
+            if command.action == "rebuild" and not actor.host:
                 raise Forbidden("Only the host can change the scenery.")
             actor.must_command(order.team)
-            if overruled or (act.command.action in CORRECTIONS and not self._is_arrival(actor, act.command)):
-                self._with_consent(actor, order)
+            if command.target and any(case.unit == command.unit and case.place for case in self.umpire.cases):
+                raise Refusal("move-open", f"First finish {command.unit}'s move, or put it back.")
+            if consent.needs_consent(self.umpire, actor, order):
+                consent.ask(self.umpire, actor, order)
             else:
                 self.umpire.carry_out(order)
 
         self._write(act, work)
-
-    def _is_arrival(self, actor: Actor, command: Command) -> bool:
-        unit = self.state.units.get(command.unit or "")
-        if unit is None or command.action != "place":
-            return False
-        return unit.alive and unit.pose is None and unit.team in actor.teams
 
     def drag(self, actor: Actor, drag: Drag) -> None:
         self._write(drag, lambda: self._drop(actor, drag.unit, drag.to))
@@ -194,71 +167,36 @@ class Match:
         self._write(tap, work)
 
     def undo(self, actor: Actor, tap: Tap) -> None:
+        """What is still in the player's hand goes back first: an order that waits for its die, or a drag."""
+
         def work() -> None:
-            if not self.book.log.standing:
+            memory, units = self.book.memory, self.state.units
+            dragged = [name for name in memory.dragged if actor.host or units[name].team in actor.teams]
+            if memory.waiting:
+                actor.must_command(memory.waiting.order.team)
+                if memory.waiting.has_begun and not actor.host:
+                    raise Refusal("roll-open", FINISH_THE_ROLL)
+                memory.waiting = None
+            elif dragged:
+                del memory.dragged[dragged[-1]]
+            elif not self.book.log.standing:
                 raise Refusal("nothing-to-undo", "There is nothing to undo.")
-            last = self.book.log.standing[-1].outcome
-            if last.team in actor.teams and last.command.action not in CORRECTIONS:
+            elif consent.may_undo_alone(self.umpire, actor):
                 self.umpire.undo(actor.name)
             else:
-                self._with_consent(actor, None)
+                consent.ask(self.umpire, actor, None)
 
         self._write(tap, work)
-
-    # Consent
-
-    def _with_consent(self, actor: Actor, order: Order | None) -> None:
-        """An order, or with None an undo, that needs the yes of an opponent or the host."""
-        if actor.host:
-            return self.umpire.carry_out(order) if order else self.umpire.undo(actor.name)
-        own = [team for team in self.state.teams if team in actor.teams]
-        if not own:
-            raise Forbidden("Pick a team first.")
-        requests = self.book.memory.requests
-        if any(request.order == order for request in requests):
-            return None
-        if len(requests) >= MAX_REQUESTS:
-            raise Refusal("too-many-requests", "Wait for the others to answer first.")
-        # On a phone that is passed round, the opponent answers on that same phone.
-        others = [team for team in self.state.teams if team not in own] or own
-        return requests.append(
-            Request(
-                id=secrets.token_hex(8),
-                by=actor.name,
-                seat=actor.seat if others != own else None,
-                approvers=tuple(others),
-                words=self._describe(order),
-                order=order,
-                version=self.book.version,
-            )
-        )
-
-    def _describe(self, order: Order | None) -> str:
-        if order is None:
-            calls = self.book.log.standing[-1].outcome.calls
-            return f"undo “{calls[0].words}”" if calls else "undo the last action"
-        position = self.umpire.position
-        if refusal := position.trial(order).refusal:
-            raise refusal
-        if order.overruled:
-            refusal = position.trial(order.model_copy(update={"overruled": False})).refusal
-            return f"overrule “{refusal.words}”" if refusal else "overrule the referee"
-        if order.command.action == "place":
-            return f"{'move' if order.command.to else 'take off'} {order.command.unit} at no cost"
-        calls = tuple(position.play(order, position.cup(order, None)).calls)
-        return f"correct this: “{calls[0].words}”"
 
     # Questions
 
     def asked(self) -> list[Asked]:
         memory, version = self.book.memory, self.book.version
         asked = [questions.ask_approval(request) for request in memory.requests]
-        orders = [request.order for request in memory.requests if request.order]
+        in_hand = {name for request in memory.requests if request.order for name in request.order.pieces}
         if memory.waiting:
             asked.append(questions.ask_roll(memory.waiting, version, len(memory.held)))
-            orders.append(memory.waiting.order)
-        in_hand = {name for order in orders for name in order.pieces}
-        for case in self.umpire.cases:
+        for case in () if memory.waiting else self.umpire.cases:
             if case.unit not in in_hand:
                 asked.append(questions.ask_case(case, self.state, version, self.book.opening.real_dice))
         if self._offered_walls is not None:
@@ -281,11 +219,13 @@ class Match:
         if (needs := asked.needs) and reply.answer in (*faces, Say.ROLL):
             face = dice.throw(needs.sides) if reply.answer == Say.ROLL else int(reply.answer)
             self.book.memory.held.append(Roll(team=needs.team, sides=needs.sides, face=face, why=needs.why))
+            if question.unit:
+                self.book.memory.promised[question.unit] = needs.why
         match about:
             case Case():
                 self._settle_case(actor, about, reply)
             case Request():
-                self._settle_request(actor, about, reply.answer == Say.YES)
+                consent.settle(self.umpire, actor, about, reply.answer == Say.YES)
             case Waiting():
                 self._settle_roll(about, reply.answer != Say.NO)
             case None:
@@ -304,7 +244,7 @@ class Match:
             self._drop(actor, case.unit, reply.at)
             memory.let_be.append(case.unit)
         elif reply.answer == Say.OVERRULE and case.overrule:
-            self._with_consent(actor, case.overrule.model_copy(update={"by": actor.name}))
+            consent.ask(self.umpire, actor, case.overrule.model_copy(update={"by": actor.name}))
         elif reply.answer.startswith("option-"):
             chosen = list(case.legal.values())[int(reply.answer.removeprefix("option-"))]
             self._attempt(chosen.order.model_copy(update={"by": actor.name}))
@@ -321,16 +261,6 @@ class Match:
         self.book.memory.waiting = None
         if goes_on:
             self._attempt(waiting.order)
-
-    def _settle_request(self, actor: Actor, request: Request, agreed: bool) -> None:
-        if agreed and request.seat and request.seat == actor.seat and not actor.host:
-            raise Forbidden("Somebody else must agree to that.")
-        self.book.memory.requests.remove(request)
-        by = f"{request.by}, agreed by {actor.name}"
-        if agreed and request.order:
-            self.umpire.carry_out(request.order.model_copy(update={"by": by}))
-        elif agreed:
-            self.umpire.undo(by)
 
     def _settle_walls(self, actor: Actor, agreed: bool) -> None:
         if agreed:

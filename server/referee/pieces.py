@@ -5,20 +5,23 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 
-from rules.ruleset import RuleSet
+from rules.ruleset import KNOCK_DEG, KNOCK_MM, RuleSet
 from rules.state import State, Unit
 from rules.table import Place, Pose
 from server.referee.records import Memory
 from server.wire import Ghost
 
 SAME_MM, SAME_DEG = 3.0, 6.0  # two sightings of a piece that nobody has touched
+NEAR_MISS_MM = 24.0  # put down this near its ghost, a piece was meant for the ghost
 
 
 def place_of(pose: Pose) -> Place:
     return Place(**pose.model_dump())
 
 
-def same(first: Place | None, second: Place | None) -> bool:
+def same(
+    first: Place | None, second: Place | None, within_mm: float = SAME_MM, within_deg: float = SAME_DEG
+) -> bool:
     if first is None or second is None:
         return first is second
     headings = [
@@ -26,7 +29,7 @@ def same(first: Place | None, second: Place | None) -> bool:
         (first.turret_heading_deg, second.turret_heading_deg),
     ]
     turns_deg = [abs((a - b + 180) % 360 - 180) for a, b in headings if a is not None and b is not None]
-    return math.dist(first.spot, second.spot) <= SAME_MM and max(turns_deg, default=0) <= SAME_DEG
+    return math.dist(first.spot, second.spot) <= within_mm and max(turns_deg, default=0) <= within_deg
 
 
 @dataclass(frozen=True)
@@ -56,16 +59,25 @@ class Pieces:
                 memory.excused[name] = place
 
     def forget_settled(self, rule_set: RuleSet, state: State, memory: Memory) -> None:
-        """An excuse ends when its piece is put down again, rightly or not."""
+        """An excuse ends when its piece is put right, or is plainly moved somewhere else."""
         astray = self.astray(rule_set, state)
 
-        def stands(name: str, place: Place | None) -> bool:
-            if name not in self.known:
-                return True
-            return name in astray and (astray[name] is None or same(astray[name], place))
+        def is_untouched(name: str, was: Place | None) -> bool:
+            if name not in astray:
+                return name not in self.known
+            turn_deg = KNOCK_DEG if state.units[name].hull_mm else 180
+            return astray[name] is None or same(astray[name], was, KNOCK_MM, turn_deg)
 
-        memory.excused = {name: at for name, at in memory.excused.items() if stands(name, at)}
-        memory.suspect = {name: at for name, at in memory.suspect.items() if stands(name, at)}
+        def is_near_miss(name: str) -> bool:
+            now, belongs = astray.get(name), state.units[name].pose
+            is_near = now and belongs and math.dist(now.spot, belongs.spot) <= NEAR_MISS_MM
+            return bool(is_near) and name not in memory.provisional
+
+        kept = {name: was for name, was in memory.excused.items() if is_untouched(name, was)}
+        memory.excused = {name: astray[name] for name in memory.excused if is_near_miss(name)} | kept
+        memory.suspect = {name: was for name, was in memory.suspect.items() if is_untouched(name, was)}
+        moved = {*astray, *memory.dragged, *self.hidden}
+        memory.promised = {name: why for name, why in memory.promised.items() if name in moved}
         memory.let_be = [name for name in memory.let_be if self.known.get(name) is None]
 
     def ghosts(self, rule_set: RuleSet, state: State, memory: Memory) -> dict[str, Ghost]:

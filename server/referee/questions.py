@@ -52,7 +52,8 @@ def ask_case(case: Case, state: State, version: int, real_dice: bool) -> Asked:
         )
     elif case.complaint:
         words = case.complaint if name in case.complaint else f"{name}: {case.complaint}"
-        answers = [*options, put_back, Answer(id=Say.OVERRULE, label="Overrule the referee")]
+        overrule = [Answer(id=Say.OVERRULE, label="Overrule the referee")] if case.overrule else []
+        answers = [*options, put_back, *overrule]
     elif len(case.legal) == 1 and (needs := next(iter(case.legal.values())).needs):
         words, answers = _roll_words(needs), [_roll_answer(real_dice), put_back]
     else:
@@ -82,7 +83,7 @@ def ask_roll(waiting: Waiting, version: int, rolls_held: int) -> Asked:
         id=_id(version, waiting, rolls_held),
         teams=(waiting.team,),
         words=_roll_words(needs),
-        answers=(_roll_answer(True), *([] if rolls_held else [Answer(id=Say.NO, label="Cancel")])),
+        answers=(_roll_answer(True), *([] if waiting.has_begun else [Answer(id=Say.NO, label="Cancel")])),
         unit=waiting.order.command.unit,
         die_sides=waiting.sides,
     )

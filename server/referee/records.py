@@ -38,7 +38,6 @@ class Request(Value):
     approvers: tuple[str, ...]
     words: str
     order: Order | None  # None asks for an undo
-    version: int
 
 
 class Waiting(Value):
@@ -48,10 +47,12 @@ class Waiting(Value):
     team: str
     sides: int
     why: str
+    has_begun: bool = False  # one of its dice is down, so it can no longer be called off
 
 
 class Memory(Record):
     held: list[Roll] = []  # rolled but not spent: they come up again before any fresh roll
+    promised: dict[str, str] = {}  # a moved piece keeps the held roll with this `why` to itself
     provisional: dict[str, Place | None] = {}  # where the camera had each piece when its move was taken
     dragged: dict[str, Place] = {}  # dropped by a finger, and not yet accepted
     excused: dict[str, Place | None] = {}  # out of place, and waiting to be put right: that is no move

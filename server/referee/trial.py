@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from rules import gate
 from rules.log import Log
-from rules.play import Dice, NeedsRoll, Play, Refusal, Roll
+from rules.play import Dice, NeedsRoll, Play, Refusal
 from rules.ruleset import RuleSet
 from server.referee.dice import Cup, Fresh
-from server.referee.records import Order
+from server.referee.records import Memory, Order
 
 MAX_IMAGINED_ROLLS = 8  # in a game where a six earns another roll, imagined sixes would never end
 
@@ -27,12 +27,12 @@ class Position:
 
     rule_set: RuleSet
     log: Log
-    held: list[Roll]
+    memory: Memory
 
     def cup(self, order: Order, fresh: Fresh | None) -> Cup:
         """An adjusted move keeps its roll."""
         given_back = self.log.standing[-1].outcome.rolls if order.replaces else ()
-        return Cup([*given_back, *self.held], fresh)
+        return Cup([*given_back, *self.memory.held], self.memory.promised.values(), fresh)
 
     def play(self, order: Order, dice: Dice) -> Play:
         state = self.log.state_before_last if order.replaces else self.log.state
@@ -75,4 +75,4 @@ def with_rolls(refusal: Refusal, cup: Cup) -> Refusal:
     faces = " and ".join(str(roll.face) for roll in cup.reused + cup.thrown)
     if not faces:
         return refusal
-    return Refusal(refusal.name, f"You rolled {faces}. {refusal.words}", may_overrule=refusal.may_overrule)
+    return Refusal(refusal.name, f"{refusal.words} You rolled {faces}.", may_overrule=refusal.may_overrule)

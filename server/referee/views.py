@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from rules import gate
 from rules.corrections import CORRECTIONS
-from rules.display import Counter
+from rules.display import Counter, Offer
 from rules.log import Log, Outcome
 from rules.play import Command
 from rules.state import State
+from server.referee.dice import CORRECT_ROLL, face_ask
 from server.referee.match import Match
 from server.referee.records import Opening, Order
 from server.referee.trial import Position
@@ -32,15 +33,26 @@ def game_view(match: Match) -> GameView:
         id=book.number,
         version=book.version,
         state=state,
-        offers={team: tuple(rule_set.offers(state, team, None)) for team in teams},
+        offers={
+            team: (*rule_set.offers(state, team, None), *_roll_corrections(match, team)) for team in teams
+        },
         panel=tuple(rule_set.panel(state)),
         events=tuple(events(book.opening, book.log, EVENTS_SHOWN)),
         questions=tuple(asked.question for asked in match.asked()),
         ghosts=tuple(ghosts.values()),
         unseen=match.umpire.pieces.unseen(state),
         provisional=tuple(book.memory.provisional),
-        can_undo=bool(book.log.standing),
+        can_undo=bool(book.log.standing or book.memory.waiting or book.memory.dragged),
     )
+
+
+def _roll_corrections(match: Match, team: str) -> list[Offer]:
+    held = [roll for roll in match.book.memory.held if roll.team == team and match.book.opening.real_dice]
+    command = Command(action=CORRECT_ROLL)
+    return [
+        Offer(label=f"It wasn't a {roll.face}", icon="🎲", command=command, asks=(face_ask(roll),))
+        for roll in held[:1]
+    ]
 
 
 def look(position: Position, order: Order) -> Look:

@@ -9,7 +9,7 @@ from rules import grid
 from server.referee import dice
 from tests.browser.checks import assert_usable
 from tests.browser.player import Player
-from tests.serving import Served
+from tests.serving import Served, wait_for
 
 
 @pytest.fixture
@@ -44,7 +44,8 @@ def test_deep_space(sit):
     red.press("Guess the number")
     red.press_in_sheet("OK")
     expect(red.ticker).to_contain_text("Red has guessed")
-    served.client(seat="blue").act("guess", values={"guess": 9}).raise_for_status()
+    blue = served.client(seat="blue")
+    blue.act("guess", values={"guess": 9}).raise_for_status()
     expect(red.ticker).to_contain_text("Red starts")
     red.tap_unit("Red A-11")
     expect(red.button("Move")).to_be_visible()
@@ -58,7 +59,8 @@ def test_deep_space(sit):
     expect(red.sheet).to_contain_text("The author's chart is lost")
     red.sheet.get_by_label("Infantry, A-11", exact=True).fill("0.5")
     red.press_in_sheet("OK")
-    expect(red.ticker).to_contain_text("filled in")
+    blue.submit("answer", question=wait_for(lambda: blue.game()["questions"])[0]["id"], answer="yes")
+    expect(red.ticker).to_contain_text("Infantry, A-11: 0.5")
     assert served.room.match.state.settings["damage"]["infantry"]["a-11"] == 0.5
 
 

@@ -140,6 +140,7 @@ def test_companies_are_grouped_into_armies():
     game.do("send", "Home", on(2, 1), regular=2)
     game.do("send", "Home", on(0, 0), regular=1)
     assert [game[name].counters["regular"] for name in ("Home", "Own", "Red army 1")] == [0, 3, 1]
+    assert game.refusal("send", "Own", on(3, 1), regular=1) == "just-arrived"
 
 
 def test_a_battles_losses_are_entered_out_of_turn_and_can_end_the_campaign():
@@ -152,9 +153,8 @@ def test_a_battles_losses_are_entered_out_of_turn_and_can_end_the_campaign():
     assert (game["home"].team, game.state.winners) == ("red", ["red"])
 
 
-def test_players_may_agree_to_finish_but_nobody_names_themselves():
+def test_players_may_agree_to_finish():
     game = campaign(Own=("army", (2, 1)))
-    assert game.refusal("finish", team="red", winner="red") == "bad-value"
     game.do("finish", team="blue", winner="red")
     assert game.state.winners == ["red"]
 

@@ -296,3 +296,9 @@ def test_random_games_keep_their_bounds(seed):
         assert all(0 <= unit.health <= 5 and unit.alive == (unit.health > 0) for unit in state.units.values())
         assert all(board.can_stand(unit, board.stance(unit)[0]) for unit in standing)
     assert any(unit.health < 5 for unit in game.state.units.values())
+
+
+def test_a_finger_can_move_the_aaipc_along_its_own_edge():
+    game = battle(A=("aaipc", (1, 5)))
+    game.run(game.readings("A", on(0, 6))[0].command)
+    assert stance(game, "A")[0] == (0, 6)

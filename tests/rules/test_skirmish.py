@@ -134,3 +134,9 @@ def test_random_games_keep_their_bounds_and_end(seed):
             assert 0 <= unit.counters["actions"] <= (2 if unit.team == state.turn.team else 0)
             assert unit.alive == (unit.pose is not None)
     assert skirmish.state.winners
+
+
+def test_a_piece_carried_ten_inches_has_made_both_its_moves():
+    skirmish = game()
+    skirmish.run(skirmish.readings("Sarge", at(354, 400))[0].command)
+    assert (skirmish["Sarge"].pose.x_mm, skirmish["Sarge"].counters["actions"]) == (354, 0)

@@ -6,7 +6,7 @@ from rules.play import Command
 from rules.roster import Entry
 from rules.ruleset import Scenario
 from rules.table import Place, Pose, Table
-from server.referee.match import Actor
+from server.referee.consent import Actor
 from server.referee.views import game_view
 from server.wire import Act, Drag, Reply, Tap
 from vision import codes

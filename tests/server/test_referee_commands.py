@@ -4,10 +4,10 @@ import pytest
 
 from rules.play import Command, Refusal
 from rules.table import Place
-from server.referee.match import Actor
+from server.referee.consent import Actor
 from server.referee.views import replay
 from server.wire import Act
-from tests.server.games import BLUE, HOST, RED, watched
+from tests.server.games import BLUE, HOST, RED, Players, scenario, watched
 
 ATTACK = {"unit": "Ember", "target": "Frost"}
 
@@ -123,8 +123,79 @@ def test_a_resent_command_and_a_double_tap_apply_once(table, faces):
 
 def test_the_replay_leaves_out_what_was_undone(table):
     table.act(RED, "end-turn")
-    table.undo(RED)
+    table.undo(HOST)
     table.act(RED, "attack", **ATTACK)
     played = replay(table.room.match.book.log)
     assert [step.state.units["Frost"].health for step in played.steps] == [2]
     assert [c.value for c in played.summary if (c.team, c.label) == ("red", "Damage dealt")] == ["3"]
+
+
+def test_undoing_past_the_end_of_ones_turn_needs_a_yes(table):
+    table.act(RED, "attack", **ATTACK)
+    table.undo(RED)
+    assert (table.question.teams, table.unit("Frost").health) == (("blue",), 2)
+
+
+def test_undo_first_calls_off_an_order_that_waits_for_its_die(room):
+    table = watched(room, real_dice=True)
+    table.act(RED, "roll", unit="Blaze")
+    table.answer(RED, "3")
+    table.act(RED, "roll", unit="Ember")
+    table.undo(RED)
+    assert (table.points, table.view.questions) == (5, ())
+
+
+def test_an_order_that_a_real_die_sinks_stops_waiting(room):
+    table = watched(room, real_dice=True)
+    table.act(RED, "walk", unit="Ember", to=Place(x_mm=250, y_mm=30))
+    assert (refusal_of(table.answer, RED, "1"), table.view.questions) == ("too-far", ())
+
+
+def test_a_mistyped_die_is_corrected_with_consent(room):
+    table = watched(room, real_dice=True)
+    table.put("Ember", 270, 30)
+    table.answer(RED, "1")
+    table.act(RED, table.view.offers["red"][-1].command.action, values={"face": 6})
+    table.answer(BLUE, "yes")
+    assert (table.points, table.unit("Ember").pose.spot) == (5, (270, 30))
+    assert "corrected to 6" in table.view.events[-2].calls[0].words
+
+
+def test_the_phones_die_cannot_be_corrected(table, faces):
+    faces.append(1)
+    table.act(RED, "roll", unit="Ember")
+    table.undo(RED)
+    assert refusal_of(table.act, HOST, "correct-roll", values={"face": 6}) == "no-roll"
+
+
+def other_game(room, game, **keys):
+    room.start(game, scenario({"Ember": ("red", (200, 100), {}), "Frost": ("blue", (400, 100), {})}), **keys)
+    return Players(room)
+
+
+def test_a_half_rolled_action_cannot_be_dodged(room):
+    table = other_game(room, "skirmish", real_dice=True)
+    table.act(RED, "shoot", **ATTACK)
+    table.answer(RED, "4")
+    table.answer(BLUE, "6")
+    assert refusal_of(table.act, RED, "end-turn") == refusal_of(table.undo, RED) == "roll-open"
+    table.answer(BLUE, "6")
+    assert table.view.state.winners == ["blue"]
+
+
+def test_a_game_may_ask_consent_for_its_own_actions(room):
+    table = other_game(room, "free-play")
+    table.act(RED, "finish", values={"winner": "red"})
+    assert ("Red wins" in table.question.words, table.view.state.winners) == (True, None)
+    table.answer(BLUE, "yes")
+    assert table.view.state.winners == ["red"]
+
+
+def test_a_piece_that_straddles_two_squares_is_asked_about_and_then_snapped(room):
+    table = other_game(room, "ancient-worlds")
+    grid = table.view.state.table.grid
+    x_mm, y_mm = table.unit("Ember").pose.spot
+    table.put("Ember", x_mm + 1.5 * grid.square_mm, y_mm)
+    table.answer(RED, "option-0")
+    assert table.unit("Ember").pose.spot == (x_mm + 2 * grid.square_mm, y_mm)
+    assert (table.view.questions, table.view.ghosts) == ((), ())

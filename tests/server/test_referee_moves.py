@@ -208,7 +208,7 @@ def test_a_dead_figure_is_to_be_taken_off_and_undo_asks_for_it_back(table):
     assert table.ghosts["Wave"].words == "Take Wave off the table."
     table.lift("Wave")
     assert table.view.ghosts == ()
-    table.undo(RED)
+    table.undo(HOST)
     assert (table.unit("Wave").health, table.ghosts["Wave"].belongs.spot) == (5, (128, 150))
 
 
@@ -259,3 +259,46 @@ def test_a_rebuilt_wall_is_offered_to_the_host(room):
         table.answer(RED, "yes")
     table.answer(HOST, "yes")
     assert [wall.bottom_mm for wall in table.view.state.table.walls] == [48, 0]
+
+
+@pytest.mark.parametrize(
+    "spot", [(205, 62), (114, 104)], ids=["knocked where it lay", "put back a little off"]
+)
+def test_a_piece_with_a_ghost_is_not_charged_for_clumsiness(table, faces, spot):
+    walk(table, faces, 4, "Ember", 200, 60)
+    table.undo(RED)
+    table.put("Ember", *spot)
+    assert (table.unit("Ember").pose.spot, table.view.questions) == ((100, 100), ())
+    assert list(table.ghosts) == ["Ember"]
+
+
+def test_a_knock_does_not_take_back_a_move_tapped_on_the_phone(table, faces):
+    faces.append(4)
+    table.act(RED, "walk", unit="Ember", to=Place(x_mm=200, y_mm=60))
+    table.put("Ember", 105, 100)
+    assert (table.points, table.unit("Ember").pose.spot) == (5, (200, 60))
+
+
+def test_each_moved_figure_keeps_its_own_roll(table, faces):
+    table.put("Blaze", 270, 230)
+    faces.append(1)
+    table.answer(RED, "roll")
+    table.put("Ember", 210, 60)
+    assert ["rolled 1" in q.words for q in table.view.questions] == [False, True]
+    faces.append(4)
+    table.answer(RED, "roll")
+    assert (table.points, "rolled 1" in table.question.words) == (5, True)
+
+
+def test_a_unit_cannot_attack_from_where_it_no_longer_stands(table):
+    table.put("Ember", 20, 20)
+    with pytest.raises(Refusal, match="First finish Ember's move"):
+        table.act(RED, "attack", unit="Ember", target="Frost")
+
+
+def test_a_request_to_overrule_lapses_when_its_piece_goes_back(table):
+    table.put("Ember", 900, 100)
+    table.answer(RED, "overrule")
+    table.put("Ember", 900, 100, seen=False)
+    table.put("Ember", 100, 100)
+    assert table.view.questions == ()

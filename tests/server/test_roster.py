@@ -103,11 +103,12 @@ def test_a_mistake_is_named_and_never_ignored(clean, typed, words):
         (ROSTER.encode()[:20], "cut short"),
         (b"\xff\xd8\xff\xe0\x00\x10JFIF", "not a text file"),
         (b"{\\rtf1\\ansi [[unit]]}", "rich text"),
+        (ROSTER.encode() + b"# \xe9", "accents are damaged"),
         (b"#" * 2_000_001, "limit of 2 MB"),
         (b"a = " + b"[" * 5000, "nested|cut short"),
         (b"[[unit]]\n" * 501, "limit of 500"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_the_wrong_kind_of_file(tmp_path, data, words):
     path = tmp_path / "armée.toml"
