@@ -40,7 +40,7 @@ class Badge:
 
     def over(self, camera: Camera, z_mm: float) -> complex:
         """Where it is if it is `z_mm` high."""
-        below_lens = complex(*camera.position_mm[:2])
+        below_lens = complex(*camera.position_mm[:2].tolist())
         return below_lens + (self.spot - below_lens) / _size_at(camera, z_mm)
 
     def feet(self, camera: Camera, mount: Mount, z_mm: float) -> complex:

@@ -55,9 +55,10 @@ def _outline_costs(shapes: Shapes) -> Floats:
 def distinct(shapes: Shapes) -> Shapes:
     """Those shaped like badges, best first; of several in one place, only the best."""
     costs = shape_costs(shapes)
+    spots = (shapes.spot_mm @ (1, 1j)).tolist()
     kept: list[int] = []
     for row in np.argsort(costs + shapes.crookedness_mm)[: (costs < WORST_SHAPE).sum()]:
-        if (np.hypot(*(shapes.spot_mm[kept] - shapes.spot_mm[row]).T) > STUD_MM / 2).all():
+        if all(abs(spots[other] - spots[row]) > STUD_MM / 2 for other in kept):
             kept.append(row)
     return shapes.only(np.array(kept, int))
 

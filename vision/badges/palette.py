@@ -133,9 +133,9 @@ def _features(colours: Floats) -> Floats:
 
 def _distances(tiles: Floats, expected: Floats) -> Floats:
     """(n, 4, 3) against (a, b, 3) to (n, 4, a, b) squared distances, in spreads."""
-    seen, known = _features(tiles).reshape(-1, 3), _features(expected).reshape(-1, 3)
-    squared: Floats = (-2 * seen) @ known.T
-    squared += (seen**2).sum(-1)[:, None]
+    seen, known = _features(tiles), _features(expected).reshape(-1, 3)
+    squared: Floats = (-2 * seen) @ known.T  # badge by badge: one large product would wait on threads
+    squared += (seen**2).sum(-1, keepdims=True)
     squared += (known**2).sum(-1)
     return squared.reshape(*tiles.shape[:2], *expected.shape[:2])
 

@@ -56,13 +56,12 @@ def measure(crop: Crop, camera: Camera, spot_mm: Floats, angle: Floats) -> Shape
     """Settle each candidate on its seams, dropping the hopeless on the way."""
     sampler = _Sampler.around(crop, camera, spot_mm)
     sampler = sampler.moved(np.zeros(len(angle), complex), angle)
-    for worst_mottle in (0.55, 0.45):
-        sampler = _settle(sampler)[0]
-        sampler = sampler.only(_tiles(sampler)[2] < worst_mottle)
-    sampler, crookedness_mm = _settle(sampler)
+    crookedness_mm = np.zeros(len(angle))
+    for _ in range(3):
+        _, seams, mottle = _tiles(sampler)
+        hopeful = (seams.min(-1) > 0.1) & (mottle < 0.5) & (crookedness_mm + 1.5 * mottle < 1.3)
+        sampler, crookedness_mm = _settle(sampler.only(hopeful))
     colours, seams, mottle = _tiles(sampler)
-    hopeful = (crookedness_mm + 1.5 * mottle < 1.15) & (seams.min(-1) > 0.08)
-    sampler, colours = sampler.only(hopeful), colours[hopeful]
     spot_mm, angle = sampler.spot_mm, sampler.angle
     rims = np.einsum("ntsowc->ntsoc", sampler.at(RIMS)) / len(SIDEWAYS_MM)
     overhang_mm = _overhang(camera, spot_mm, angle)
@@ -70,9 +69,9 @@ def measure(crop: Crop, camera: Camera, spot_mm: Floats, angle: Floats) -> Shape
         spot_mm,
         angle,
         colours,
-        crookedness_mm[hopeful],
-        seams[hopeful].min(-1),
-        mottle[hopeful],
+        crookedness_mm,
+        seams.min(-1),
+        mottle,
         _rim_contrast(rims, colours, overhang_mm),
         *_surroundings(sampler, colours),
         *_size(rims, overhang_mm),
