@@ -60,8 +60,9 @@ class Activity:
     def find_hands(self, outlines_px: Iterable[Floats]) -> None:
         self._piece_ago_s[self.grid.paint(outlines_px) > 0] = 0
         pieces = self.near_pieces(PIECE_MEMORY_S, PIECE_MARGIN_MM)
+        found = self._finder.find(self.thumbnail, self.still_s, pieces, self.hands, self._t_s)
         self.hands, self.restless = np.zeros_like(self.hands), self.stirring(REST_S)
-        for hand, kept_still_s in self._finder.find(self.thumbnail, self.still_s, pieces, self._t_s):
+        for hand, kept_still_s in found:
             self.hands |= hand
             if kept_still_s < REST_S:
                 self.restless |= hand

@@ -40,9 +40,14 @@ class Hands:
         self._covered_at_s: Map = np.full(grid.shape, np.nan)  # since when, without a break
         self._nothing = np.zeros(grid.shape, np.uint8)
 
-    def find(self, thumbnail: Thumbnail, still_s: Map, pieces: Map, t_s: float) -> list[tuple[Map, float]]:
-        """Each hand's mask, and how long it has kept still. `pieces` masks what a moved vehicle explains."""
-        covered = self._covered(thumbnail)
+    def find(
+        self, thumbnail: Thumbnail, still_s: Map, pieces: Map, last: Map, t_s: float
+    ) -> list[tuple[Map, float]]:
+        """Each hand's mask, and how long it has kept still.
+
+        `pieces` masks what a moved vehicle explains, and `last` where hands were a moment ago.
+        """
+        covered = self._covered(thumbnail, last > 0)
         near = grow(covered, FINGER_MM / 2) > 0
         self._covered_at_s = np.where(near, np.fmin(self._covered_at_s, t_s), np.nan)
         if not _is_large(covered):
@@ -69,13 +74,13 @@ class Hands:
         fine = cv2.resize(calm, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(thumbnail.texture, fine, self._clear_texture)
 
-    def _covered(self, thumbnail: Thumbnail) -> Map:
+    def _covered(self, thumbnail: Thumbnail, expected: Map) -> Map:
         self._clear = _exposed_like(self._clear, thumbnail.colour)
         slightly, plainly = _unlike(thumbnail.colour, self._clear)
         if not _is_large(slightly):
             return self._nothing
         shows, smoothed = texture.compare(self._clear_texture, thumbnail.texture)
-        covered = (plainly & ~shows) | (slightly & smoothed)
+        covered = ~shows & (plainly | (slightly & (smoothed | expected)))
         if self._behind is not None:
             covered &= _unlike(thumbnail.colour, _exposed_like(self._behind, thumbnail.colour))[0]
         solid: Map = cv2.medianBlur(covered.view(np.uint8), window(FINGER_MM)[0])

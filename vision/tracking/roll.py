@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -100,7 +99,7 @@ class Roll:
         wanted |= grid.paint([claim.outline_px for claim in due] + [track.outline_px for track in doubted])
         for claim in due:
             claim.tries -= 1
-        boxes = grid.boxes(wanted, LOOK_MARGIN_MM, LEAST_CHANGE_MM2)
+        boxes = grid.boxes(wanted, 2 * LOOK_MARGIN_MM, LEAST_CHANGE_MM2)
         patience = 2 if activity.hand_on_board else 1
         if boxes or t_s - self._swept_s >= patience * self._sweep_after_s:
             # What is at rest is the same in the last two frames, but for their noise.
@@ -151,7 +150,7 @@ class Roll:
         if t_s - track.missing_since_s < GONE_S:
             return
         track.missing_since_s = None
-        self._swept_s = -math.inf  # it may have been put down where the first looks missed it
+        self._sweep_after_s = 0.0  # it may have been put down where the first looks missed it
         others = [other.outline_px for other in self._tracks.values() if other is not track]
         if track.portrait and track.portrait.plainly_empty(shot, others + activity.hand_outlines_px):
             del self._tracks[name]
