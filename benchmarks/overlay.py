@@ -6,6 +6,7 @@ import math
 import random
 import statistics
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
@@ -14,17 +15,19 @@ from shapely import Point, Polygon, union_all
 from benchmarks.peers import aruco_pass_s
 from calibration.camera import Image
 from rules.brick_war import BrickWar
+from rules.common import pose_of
 from rules.gate import open_game
 from rules.play import Command
 from rules.roster import Entry
 from rules.ruleset import Scenario
-from rules.state import State
-from rules.table import BRICK_MM, Pose, Table, Wall
+from rules.state import State, Unit
+from rules.table import BRICK_MM, SPACE_MM, Place, Pose, Table, Wall
 
 PHOTO = Path(__file__).resolve().parents[1] / "tests" / "tables" / "meadow" / "photo.jpg"
 MOST_PASSES, MOST_GROWTH = 3, 10
 SIZE_MM, UNITS, WALLS = (1024, 512), 40, 60
 WEAPONS = ("light", "medium", "heavy", "sniper")
+POINTINGS = 2  # for each unit
 NOISE_MM = 0.5  # of each corner, as from a camera
 
 
@@ -79,6 +82,16 @@ def _shuffle_feet(state: State, chance: random.Random) -> None:
         unit.pose = unit.pose.model_copy(update={"x_mm": x_mm, "y_mm": y_mm})
 
 
+def _places_near(state: State, unit: Unit, chance: random.Random) -> Iterator[Place]:
+    """Spots on the table, up to three spaces each way from a unit."""
+    for _ in range(POINTINGS):
+        x_mm, y_mm = (
+            chance.uniform(max(at - 3 * SPACE_MM, 0), min(at + 3 * SPACE_MM, side))
+            for at, side in zip(pose_of(unit).spot, state.table.size_mm, strict=True)
+        )
+        yield Place(x_mm=x_mm, y_mm=y_mm)
+
+
 def _overlay_s(state: State, command: Command) -> float:
     started = time.perf_counter()
     overlay = BrickWar().overlay(state, command)
@@ -94,16 +107,17 @@ def measure(times: int, frame: Image) -> float:
     state = open_game(BrickWar(), battlefield(times), lambda _team, sides, _why: sides).state
     state.table = state.table.model_copy(update={"walls": state.table.walls[::-1]})  # new to the cache
     first_s = _overlay_s(state, Command(action="", unit="unit 0"))
-    peer_s, tapped_s, moving_s = [], [], []
+    peer_s, tapped_s, moving_s, pointing_s = [], [], [], []
     for index, unit in enumerate(list(state.units.values())[:UNITS]):
         if index % 8 == 0:  # now and then, so that a busy machine slows both alike
             peer_s.append(aruco_pass_s([frame]))
         _shuffle_feet(state, chance)
         tapped_s.append(_overlay_s(state, Command(action="", unit=unit.name)))
         _shuffle_feet(state, chance)
-        moving_s.append(
-            _overlay_s(state, Command(action="drive" if unit.hull_mm else "walk", unit=unit.name))
-        )
+        move = Command(action="drive" if unit.hull_mm else "walk", unit=unit.name)
+        moving_s.append(_overlay_s(state, move))
+        for place in _places_near(state, unit, chance):
+            pointing_s.append(_overlay_s(state, move.model_copy(update={"to": place})))
     pass_s = statistics.median(peer_s)
     print(f"{UNITS * times} units, {WALLS * times} walls; an ArUco pass takes {1000 * pass_s:.0f} ms")
     for label, cost_s in (
@@ -111,6 +125,7 @@ def measure(times: int, frame: Image) -> float:
         ("the same, slowest unit", max(tapped_s)),
         ("the same, first after the walls change", first_s),
         ("reach, danger and verdicts, mean", statistics.mean(moving_s)),
+        ("the same, then pointing at a spot", statistics.mean(pointing_s)),
     ):
         print(f"  {label:40} {1000 * cost_s:6.0f} ms {cost_s / pass_s:6.1f} passes")
     return statistics.mean(tapped_s) / pass_s

@@ -143,6 +143,7 @@ ABOUT = About(
     blurb="Minifigs, creatures and vehicles fight it out, with seven points to spend each turn.",
     credit="By Andrew, published on MOCpages in 2008.",
     traits=TRAITS,
+    recruits=tuple({"weapon": name} for name in ("medium", "heavy", "sniper", "light", "melee")),
     hull_if=_for(*kinds_of("special", "vehicle", "turret")),
     settings=SETTINGS,
     marks=("door", "ladder", "water", "base"),

@@ -110,9 +110,8 @@ class Field:
         """Where a figure may get out: near enough, on a floor, and neither walled off nor in a hull."""
         hull = body_of(carrier)
         near = geo.hit_area(self.scenery, geo.Gun(hull, self.house.mm(self.house.hull_reach_spaces)))
-        return near.difference(
-            united(solid.shape for solid in self.scene.units_in_way(point_body(hull.pose), near))
-        )
+        in_way = self.scene.units_in_way(point_body(hull.pose), near)
+        return near.difference(united(solid.shape for solid in in_way))
 
     def without(self, *names: str) -> Field:
         others = {name: other for name, other in self.state.units.items() if name not in names}

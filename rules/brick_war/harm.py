@@ -56,8 +56,8 @@ def _credit(play: Play, killer: Unit, kills: int) -> None:
 
 
 def promote(play: Play, unit: Unit) -> None:
-    health = max(VETERAN_HEALTH, kind_of(unit).health)  # a senior creature has more already
-    health += house_of(play.state).extra_health.get(unit.team, 0)
+    restored = max(VETERAN_HEALTH, kind_of(unit).health)  # a senior creature has more already
+    health = restored + house_of(play.state).extra_health.get(unit.team, 0)
     unit.health = unit.max_health = health
     news = "is back to" if kit_of(unit).veteran else "is a veteran now, with"
     refit(unit, veteran=True)

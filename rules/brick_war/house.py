@@ -91,7 +91,7 @@ class House(Value):
     figures_block_sight: bool = _rule(False, "Figures block sight")
     hulls_block_sight: bool = _rule(True, "Vehicles and special creatures block sight")
     wall_joint_mm: float = _rule(2.0, "Walls this near each other leave no gap, in mm", 0, 7)
-    wall_nudge_mm: float = _rule(4.0, "Feet this far inside a wall are moved out, in mm", 0, 16)
+    wall_nudge_mm: float = _rule(4.0, "Measuring error forgiven beside walls and under roofs, in mm", 0, 16)
     turrets_must_face: bool = _rule(True, "A stationary turret must face its target")
     facing_deg: float = _rule(15.0, "Degrees that a gun covers to each side", 1, 180)
     figure_radius_mm: float = _rule(8.0, "Radius of a figure, in mm", 1, 50)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from shapely.geometry.base import BaseGeometry
 
@@ -26,6 +27,8 @@ from rules.table import Place, Pose
 from rules.words import count, listed, sentence
 
 MOVES = ("roll", "walk", "drive", "jump", "squad")
+
+_danger = lru_cache(maxsize=8)(geo.danger_area)  # it stays the same while a finger moves over the map
 
 
 def overlay(state: State, command: Command) -> Overlay:
@@ -73,9 +76,8 @@ def _tapped(field: Field, unit: Unit) -> Overlay:
     if unit.kind != "turret" and not unit.inside:
         spaces = routes.most_spaces(state, unit)
         is_known = routes.known_spaces(state, unit) is not None
-        shapes[:0] = _reach(field, unit, spaces, "Can move here" if is_known else "Could walk here with a 6")[
-            1
-        ]
+        _, reach = _reach(field, unit, spaces, is_known)
+        shapes = reach + shapes
         said.append(_allowance(state, unit))
     if is_machine(unit) and not kit_of(unit).crew:
         said.append("It needs somebody inside.")
@@ -89,9 +91,9 @@ def _allowance(state: State, unit: Unit) -> str:
     return f"{'Drives' if is_machine(unit) else 'Walks'} up to {count(spaces, 'space')}."
 
 
-def _reach(field: Field, unit: Unit, spaces: int, label: str) -> tuple[BaseGeometry, list[Shape]]:
+def _reach(field: Field, unit: Unit, spaces: int, is_known: bool) -> tuple[BaseGeometry, list[Shape]]:
     area = routes.reach_of(field, unit, spaces).area
-    shapes = shading(area, "reach", label)
+    shapes = shading(area, "reach", "Can move here" if is_known else "Could walk here with a 6")
     house = field.house
     if field.mover(unit).falls and pose_of(unit).z_mm >= house.mm(house.deadly_fall_spaces):
         safe = routes.reach_of(field, unit, spaces, safely=True).area
@@ -116,20 +118,20 @@ def _enemies(state: State, unit: Unit) -> list[Unit]:
 
 def _verdicts(field: Field, unit: Unit) -> tuple[Verdict, ...]:
     """Those that can be hit first, then the nearest."""
-    if arm_of(unit) is None:
+    arm = arm_of(unit)
+    if arm is None:
         return ()
     targets = [enemy for enemy in _enemies(field.state, unit) if shooting.is_target(field.house, enemy)]
-    aims = [shooting.aim_at(field, unit, target) for target in targets]
+    aims = shooting.aims_at(field, unit, targets)
     aims.sort(key=lambda aim: (not aim.shot.can_hit, aim.shot.distance_mm))
     not_now = refusal_now(field.state, unit.team, PRICES["attack"], shooting.shooter, unit.name)
-    return tuple(_verdict(aim, aim.target, not_now) for aim in aims if isinstance(aim.target, Unit))
+    return tuple(_verdict(aim, aim.target, arm.icon, not_now) for aim in aims if isinstance(aim.target, Unit))
 
 
-def _verdict(aim: Aim, target: Unit, not_now: str | None) -> Verdict:
-    arm = arm_of(aim.attacker)
+def _verdict(aim: Aim, target: Unit, icon: str, not_now: str | None) -> Verdict:
     offer = Offer(
         label=f"Attack {target.name}",
-        icon=arm.icon if arm else "",
+        icon=icon,
         price=words.price(PRICES["attack"]),
         command=Command(action="attack", unit=aim.attacker.name, target=target.name),
         refusal=not_now or next((why for _, why in aim.faults), None),
@@ -167,26 +169,25 @@ def _choosing_move(field: Field, unit: Unit, command: Command) -> Overlay:
         shapes = shading(area, "reach", "Can jump here")
     else:
         is_known = action == "squad" or routes.known_spaces(state, unit) is not None
-        area, shapes = _reach(
-            field, unit, spaces, "Can move here" if is_known else "Could walk here with a 6"
-        )
-    danger = geo.danger_area(field.without(unit.name).scene, _threats(field, unit).values(), within=area)
+        area, shapes = _reach(field, unit, spaces, is_known)
+    danger = _danger(field.without(unit.name).scene, tuple(_threats(field, unit).values()), area)
     shapes += shading(danger, "danger", "An enemy could hit you here")
     if command.to is None:
         said = _allowance(state, unit) if action in ("roll", "walk", "drive") else ""
         return Overlay(shapes=tuple(shapes), verdicts=_verdicts(field, unit), words=said)
 
     place = parts.destination(field, command)
-    route = (
-        routes.jump_to(field, unit, place)
-        if action == "jump"
-        else routes.route_to(field, unit, place, spaces)
-    )
+    squad = walking.squad_places(state, command) if action == "squad" else {}
+    apart = field.without(*squad)  # a squad sets off together
+    if action == "jump":
+        route = routes.jump_to(field, unit, place)
+    else:
+        route = routes.route_to(apart, unit, place, spaces)
     shapes += _path(field, unit, place, route)
-    for name, to in walking.squad_places(state, command).items() if action == "squad" else ():
+    for name, to in squad.items():
         if name != unit.name and field.is_on_table(to.spot):
             mate = parts.walker(state, name)
-            shapes += _path(field, mate, to, routes.route_to(field, mate, to, spaces))
+            shapes += _path(field, mate, to, routes.route_to(apart, mate, to, spaces))
     there, moved = _supposing(state, unit, route.end)
     said = " ".join([*_route_words(field, unit, route), *_danger_words(there, moved)])
     # The attack buttons belong to where the unit stands now.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rules import geometry as geo
 from rules.brick_war import words
@@ -20,6 +21,9 @@ from rules.table import Place, Pose
 from rules.words import listed, obstacle_words
 
 Fault = tuple[str, str]  # a refusal's name and words
+
+# A finger that moves over the map asks about one unit again and again.
+_reach = lru_cache(maxsize=8)(geo.Reach)
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def most_spaces(state: State, unit: Unit) -> int:
 def reach_of(field: Field, unit: Unit, spaces: float, *, safely: bool = False) -> geo.Reach:
     house = field.house
     max_fall_mm = house.mm(house.deadly_fall_spaces) if safely else math.inf
-    return geo.Reach(field.scene, field.mover(unit), house.mm(spaces), max_fall_mm)
+    return _reach(field.scene, field.mover(unit), house.mm(spaces), max_fall_mm)
 
 
 def is_deadly(field: Field, path: geo.Path) -> bool:
@@ -97,7 +101,7 @@ def _pulled_up(field: Field, unit: Unit, path: geo.Path) -> Place | None:
 def overlap_words(field: Field, unit: Unit, end: Pose) -> str | None:
     """No refusal, since a move's end is never limited, and a real piece is where it is."""
     solid = geo.overlapped(field.scene, body_of(unit, end)) if unit.hull_mm else None
-    return solid and f"Part of {unit.name} is inside {obstacle_words(solid)}."
+    return f"Part of {unit.name} is inside {obstacle_words(solid)}." if solid else None
 
 
 def remark_on_overlap(play: Play, field: Field, unit: Unit, end: Pose) -> None:

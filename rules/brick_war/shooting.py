@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rules import geometry as geo
@@ -113,9 +114,12 @@ def gun_of(field: Field, unit: Unit) -> geo.Gun:
     return gun
 
 
-def aim_at(field: Field, attacker: Unit, target: Unit) -> Aim:
+def aims_at(field: Field, attacker: Unit, targets: Iterable[Unit]) -> list[Aim]:
     gun = gun_of(field, attacker)
-    return Aim(field, attacker, target, geo.shot(field.scene, gun, field.body(target)), gun.range_mm)
+    return [
+        Aim(field, attacker, target, geo.shot(field.scene, gun, field.body(target)), gun.range_mm)
+        for target in targets
+    ]
 
 
 def aim_at_ground(field: Field, attacker: Unit, place: Place) -> Aim:
@@ -132,7 +136,7 @@ def aim_of(field: Field, attacker: Unit, command: Command) -> Aim:
     target = parts.target(field.state, command)
     if not is_target(field.house, target):
         raise Refusal("target-inside", f"{target.name} is safe inside {target.inside}. Attack that instead.")
-    return aim_at(field, attacker, target)
+    return aims_at(field, attacker, [target])[0]
 
 
 def shooter(state: State, name: str | None) -> Unit:
@@ -194,7 +198,7 @@ def judge_shot(state: State, attacker: str, target: str) -> ShotReport:
             blast_hits=(),
             reasons=(f"{attacker} has no gun",),
         )
-    aim = aim_at(field, unit, victim)
+    [aim] = aims_at(field, unit, [victim])
     shot = aim.shot
     return ShotReport(
         distance_spaces=round(shot.distance_mm / field.house.space_mm, 3),

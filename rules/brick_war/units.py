@@ -137,6 +137,12 @@ def _check_gear(entry: Entry, kind: str) -> None:
 
 def _dress(unit: Unit, entry: Entry) -> None:
     traits = entry.traits
+    if entry.hull_studs:
+        words = (
+            f"{unit.name} is a {kind_of(unit).label.lower()}, which has no outline. "
+            'Say what it is, such as kind = "light-vehicle", or take out hull_studs.'
+        )
+        raise Refusal("wrong-gear", words)
     elite = bool(traits.get("elite_pack"))
     holder = elite or bool(traits.get("holder"))
     if holder and traits.get("armour") and not elite:

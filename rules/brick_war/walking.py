@@ -100,12 +100,13 @@ def jump(play: Play, command: Command) -> None:
 
 def face(play: Play, command: Command) -> None:
     """Turning on the spot is free."""
-    unit = parts.walker(play.state, command.unit)
+    field, unit = Field(play.state), parts.walker(play.state, command.unit)
     end = routes.turned(pose_of(unit), parts.heading_deg(command))
-    for name, why in routes.crowding(Field(play.state), unit, end):
+    for name, why in routes.crowding(field, unit, end):
         play.insist(False, name, why)
     move_to(play.state, unit, end)
     play.say(f"{unit.name} turns round.", unit=unit.name)
+    routes.remark_on_overlap(play, field, unit, end)
 
 
 def ladder_ends(field: Field, unit: Unit, ladder_id: object) -> tuple[Pose, Pose]:

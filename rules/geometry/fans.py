@@ -13,10 +13,10 @@ from shapely.geometry.base import BaseGeometry
 from rules.geometry.ground import Ground
 from rules.geometry.plan import BLOCKED
 from rules.geometry.rays import Outlook
-from rules.geometry.shapes import NOTHING, Flags, Floats, Ints, all_mended, united
+from rules.geometry.shapes import NOTHING, Floats, Ints, all_mended, united
 
 _BESIDE_CORNER = 1e-6  # radians
-_RIM = np.arange(0, math.tau, math.radians(3.5))
+_RIM = np.arange(0, math.tau, math.radians(5))
 
 
 class Wedge(NamedTuple):
@@ -24,9 +24,6 @@ class Wedge(NamedTuple):
 
     first: float
     width: float
-
-    def holds(self, bearings: Floats) -> Flags:
-        return (bearings - self.first) % math.tau <= self.width
 
 
 ALL_ROUND = Wedge(-math.pi, math.tau)

@@ -34,7 +34,7 @@ class Bar(NamedTuple):
 def find_bars(plan: Plan, reached: Flags) -> list[Bar]:
     """Bars across all narrow gaps between the places (cells, levels) that a mover can get to."""
     mover = plan.mover
-    moves = plan.moves()
+    moves = plan.moves
     is_stopped = (moves == BLOCKED) | plan.is_low[plan.cell_beyond[:, None], moves]
     is_side = (reached & ~plan.is_low)[plan.cell_of] & is_stopped
     if mover.falls:  # a ledge or a plank is no gap to one who can balance
@@ -87,9 +87,9 @@ class _Spokes:
 
 def as_cut(bar: Bar) -> LineString:
     """A bar, run on a hair into both its sides so that rounding leaves no chink."""
-    one, other = np.array(bar.line.coords)
+    one, other = shapely.get_coordinates(bar.line)
     overshoot = (other - one) * 3 * GRAZE_MM / bar.line.length
-    return LineString([one - overshoot, one, other, other + overshoot])
+    return LineString(np.array([one - overshoot, one, other, other + overshoot]))
 
 
 def barred_edges(plan: Plan, bars: Sequence[Bar]) -> Ints:
@@ -99,8 +99,10 @@ def barred_edges(plan: Plan, bars: Sequence[Bar]) -> Ints:
         return barred
     lines = np.array([bar.line for bar in bars])
     middles = np.asarray(shapely.points((plan.starts + plan.ends) / 2))
-    for bar, edge in STRtree(middles).query(lines, "dwithin", distance=2 * GRAZE_MM).T:
-        barred[edge, np.abs(plan.levels_mm - bars[bar].z_mm) <= plan.mover.step_mm + GRAZE_MM] = bar
+    bar, edge = STRtree(middles).query(lines, "dwithin", distance=2 * GRAZE_MM)
+    heights_mm = np.array([each.z_mm for each in bars])[bar, None]
+    pair, level = np.nonzero(np.abs(plan.levels_mm - heights_mm) <= plan.mover.step_mm + GRAZE_MM)
+    barred[edge[pair], level] = bar[pair]
     return barred
 
 
@@ -109,24 +111,26 @@ def room_breadths(plan: Plan, barred: Flags) -> Floats:
 
     A room is all that is joined by steps, and it is cramped if it is nowhere as wide as the mover.
     """
-    breadths_mm = np.full(plan.has_floor.shape, np.inf)
     if not barred.any():
-        return breadths_mm
-    moves = plan.moves()
+        return np.full(plan.has_floor.shape, np.inf)
+    moves = plan.moves
     is_step = np.abs(plan.levels_mm[moves] - plan.levels_mm) <= plan.mover.step_mm + GRAZE_MM
     is_barred = barred | np.take_along_axis(barred, moves, axis=1)
-    _, room_of = connected_components(
-        plan.graph(np.where(is_step & ~is_barred, moves, BLOCKED)), directed=False
-    )
-    rooms = room_of.reshape(breadths_mm.shape)
+    joins = np.where(is_step & ~is_barred, moves, BLOCKED)
+    count, room_of = connected_components(plan.graph(joins), directed=False)
+    rooms = room_of.reshape(plan.has_floor.shape)
+    edges, levels = np.nonzero(plan.has_floor[plan.cell_of] & (joins == BLOCKED))
+    rim_rooms = rooms[plan.cell_of[edges], levels]
+    rims_mm = np.bincount(rim_rooms, np.hypot(*(plan.ends - plan.starts)[edges].T), count)
+    areas_mm2 = np.bincount(room_of, shapely.area(plan.cells).repeat(len(plan.levels_mm)), count)
+
+    breadths_mm = np.full(count, np.inf)
     radius_mm = plan.mover.width_mm / 2 - ASIDE_MM
-    is_wide = shapely.area(plan.cells) > radius_mm * shapely.length(plan.cells)
-    edges, levels = np.nonzero(barred & (moves != BLOCKED))
-    for room in np.unique(rooms[plan.cell_of[edges], levels]):
-        cells = (rooms == room).any(axis=1)
-        if is_wide[cells].any():
-            continue
-        floor = united(plan.cells[cells])
-        if floor.area < np.pi * radius_mm**2 or floor.buffer(-radius_mm).is_empty:
-            breadths_mm[rooms == room] = 2 * floor.area / floor.length
-    return breadths_mm
+    for room in set(rim_rooms[(barred & (moves != BLOCKED))[edges, levels]].tolist()):
+        is_small = areas_mm2[room] < np.pi * radius_mm**2
+        if is_small or (
+            areas_mm2[room] <= radius_mm * rims_mm[room]  # or else it is plainly wide
+            and united(plan.cells[(rooms == room).any(axis=1)]).buffer(-radius_mm).is_empty
+        ):
+            breadths_mm[room] = 2 * areas_mm2[room] / rims_mm[room]
+    return breadths_mm[rooms]

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from shapely import LineString
+import shapely
+from shapely import LineString, Point
 from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.gaps import Bar, as_cut, barred_edges, find_bars, room_breadths
@@ -74,11 +75,6 @@ class Ground:
         last[states != BLOCKED] = -1
         return Walks(states, np.append(edges, BLOCKED)[last], np.append(crossed.share, 1.0)[last])
 
-    def arrivals(self, origin: complex, state: int, lines: Spots) -> Ints:
-        """The state at the end of each of some lines from one spot."""
-        outlook = self.outlook(np.array([origin]), np.abs(lines).max(keepdims=True))
-        return self.walk(outlook, np.zeros(len(lines), np.intp), np.full(len(lines), state), lines).state
-
     def _crossed(self, origin: complex, target: complex) -> list[tuple[int, complex]]:
         """The edges on one line, and where it meets them."""
         line = np.array([target - origin])
@@ -131,20 +127,25 @@ class Ground:
         return Solid(solid.kind, "", line) if solid.shape.is_empty else solid
 
 
-def survey(board: BaseGeometry, solids: Sequence[Solid], mover: Mover, feet: Point3) -> Ground | None:
-    """The ground for a mover that starts at `feet`; None if it has nowhere at all to stand."""
+def survey(
+    board: BaseGeometry, solids: Sequence[Solid], mover: Mover, feet: Point3, within_mm: float
+) -> Ground | None:
+    """The ground for moves of some length from `feet`; None if the mover has nowhere at all to stand."""
     plan = Plan(board, solids, mover)
     start = plan.footing_near(feet[:2], feet[2])
-    bars = find_bars(plan, plan.flood(plan.moves(), start.cell, start.level)) if start else []
-    if bars:
-        plan = Plan(board, solids, mover, [as_cut(bar) for bar in bars])
-        start = plan.footing_near(feet[:2], feet[2])
+    if start is None:
+        return None
+    bars = find_bars(plan, plan.flood(plan.moves, start.cell, start.level))
+    if not shapely.dwithin([bar.line for bar in bars], Point(feet[:2]), within_mm).any():
+        return Ground(plan, start, ())
+    plan = Plan(board, solids, mover, [as_cut(bar) for bar in bars])
+    start = plan.footing_near(feet[:2], feet[2])
     return Ground(plan, start, bars) if start else None
 
 
 def _staged_moves(plan: Plan, gaps_mm: Floats, breadths_mm: Floats) -> Ints:
     """The state after each edge from each state, given the bars on edges and the breadths of rooms."""
-    levels = plan.moves()
+    levels = plan.moves
     is_step = np.abs(plan.levels_mm[levels] - plan.levels_mm) <= plan.mover.step_mm + GRAZE_MM
     gaps_mm = np.where(is_step, np.minimum(gaps_mm, np.take_along_axis(gaps_mm, levels, axis=1)), gaps_mm)
     beyond_mm = breadths_mm[plan.cell_beyond[:, None], levels]

@@ -17,6 +17,8 @@ from rules.geometry.shapes import (
     ASIDE_MM,
     GRAZE_MM,
     Floats,
+    Point2,
+    Shapes,
     all_mended,
     areal,
     around,
@@ -63,18 +65,22 @@ def hit_floors(scene: Scene, gun: Gun, within: BaseGeometry | None = None) -> di
         field = common(field, within)
     if field.is_empty:
         return {}
-    view = _View(scene, gun, field)
-    areas = {}
+    floors = {}
     for z_mm, floor in scene.scenery.floors.items():
         rise_mm = scene.rise_mm(z_mm, shooter.pose.z_mm)
         if rise_mm >= gun.range_mm or is_too_high(scene, gun, z_mm) or not floor.intersects(field):
             continue
         in_range = common(field, floor)
-        if rise_mm and not is_speck(in_range):
-            in_range = common(in_range, around(shooter.outline, math.sqrt(gun.range_mm**2 - rise_mm**2)))
+        flat_mm = math.sqrt(gun.range_mm**2 - rise_mm**2)
+        if rise_mm and _farthest_mm(shooter.pose.spot, in_range) > flat_mm:
+            in_range = common(in_range, around(shooter.outline, flat_mm))
         if not is_speck(in_range):
-            areas[z_mm] = view.seen_part(in_range, z_mm)
-    return areas
+            floors[z_mm] = in_range
+    return _View(scene, gun, field).seen_parts(floors) if floors else {}
+
+
+def _farthest_mm(spot: Point2, shape: BaseGeometry) -> float:
+    return float(np.hypot(*(shapely.get_coordinates(shape) - spot).T).max(initial=0))
 
 
 class _View:
@@ -86,20 +92,43 @@ class _View:
         self.eye = np.array(shooter.pose.spot)
         self.out_mm = scene.rulings.shoulder_out_mm
         corners = np.vstack([self.eye, shapely.get_coordinates(field)])
-        span = shapely.LineString(corners).convex_hull.buffer(self.out_mm + 1, quad_segs=2)
-        self.far_mm = float(np.hypot(*(corners - self.eye).T).max()) + self.out_mm + 1
-        units = [unit for unit in scene.cover.near(span) if unit.name != shooter.name]
-        self.solids = scene.screens.near(span) + units
-        self.shadows = Shadows(self.solids, (*shooter.pose.spot, scene.eye_mm(shooter)), self.far_mm)
+        span = shapely.LineString(corners).convex_hull
+        far_mm = _farthest_mm(shooter.pose.spot, field) + self.out_mm + 1
+        shapely.prepare(span)
+        units = [unit for unit in scene.cover.near(span, self.out_mm + 1) if unit.name != shooter.name]
+        self.solids = scene.screens.near(span, self.out_mm + 1) + units
+        self.shadows = Shadows(self.solids, (*shooter.pose.spot, scene.eye_mm(shooter)), far_mm)
 
-    def seen_part(self, floor: BaseGeometry, z_mm: float) -> BaseGeometry:
-        rulings = self.scene.rulings
-        hidden = self._shadow(z_mm + rulings.head_mm, floor)
-        behind = common(floor, hidden)
-        if behind.is_empty:
+    def seen_parts(self, floors: dict[float, BaseGeometry]) -> dict[float, BaseGeometry]:
+        """The part of each floor, by its height, on which a figure is seen."""
+        rulings, shapes = self.scene.rulings, np.array(list(floors.values()), dtype=object)
+        # Even numbers are the heights of heads, and odd ones those of shoulders.
+        heights_mm = np.add.outer(list(floors), (rulings.head_mm, rulings.shoulder_mm)).ravel()
+        pieces, height = self.shadows.at(heights_mm)
+        shapely.prepare(shapes)
+        under, is_shoulder = shapes[height // 2], height % 2 == 1
+        is_near = shapely.intersects(under, pieces)
+        is_doubtful = is_shoulder & ~is_near  # a shoulder reaches out beyond the floor
+        is_near[is_doubtful] = shapely.dwithin(under[is_doubtful], pieces[is_doubtful], self.out_mm)
+        shadows = [pieces[is_near & (height == index)] for index in range(len(heights_mm))]
+        return {
+            z_mm: self._seen_part(floor, z_mm + rulings.shoulder_mm, heads, shoulders)
+            for (z_mm, floor), heads, shoulders in zip(
+                floors.items(), shadows[::2], shadows[1::2], strict=True
+            )
+        }
+
+    def _seen_part(
+        self, floor: BaseGeometry, shoulder_mm: float, heads: Shapes, shoulders: Shapes
+    ) -> BaseGeometry:
+        """A floor without where the head and both shoulders are in the given pieces of shadow."""
+        if not len(heads):
             return floor
-        shoulder_mm = z_mm + rulings.shoulder_mm
-        shadow = self._cut_for_bending(self._shadow(shoulder_mm, behind))
+        hidden = united(all_mended(heads))
+        shadow = united(all_mended(shoulders))
+        if shadow.covers(floor) and not floor.dwithin(shadow.boundary, self.out_mm):
+            return areal(floor.difference(hidden))  # no shoulder can stick out
+        shadow = self._cut_for_bending(shadow, floor)
         for side in (1, -1):
             covered = mended(shapely.transform(shadow, partial(self._feet, side=side)))
             if leaning := self._leaning(shoulder_mm, side):
@@ -107,16 +136,11 @@ class _View:
             hidden = common(hidden, covered)
         return areal(floor.difference(hidden))
 
-    def _shadow(self, z_mm: float, over: BaseGeometry) -> BaseGeometry:
-        """The points at a height that the eye cannot see: all of those on or beside `over`."""
-        pieces = self.shadows.at(z_mm)
-        shapely.prepare(over)
-        return united(all_mended(pieces[shapely.dwithin(over, pieces, self.out_mm)]))
-
-    def _cut_for_bending(self, shadow: BaseGeometry) -> BaseGeometry:
+    def _cut_for_bending(self, shadow: BaseGeometry, over: BaseGeometry) -> BaseGeometry:
         """A shadow with corners enough to follow `_feet`, which bends it most near the eye."""
         eye = Point(self.eye)
-        shadow = common(shadow, eye.buffer(self.far_mm * 1.1, quad_segs=2))
+        frame = over.bounds + (self.out_mm + 2) * np.array([-1, -1, 1, 1])
+        shadow = mended(areal(shapely.clip_by_rect(shadow, *frame)))
         if shadow.distance(eye) < 2 * self.out_mm:
             shadow = areal(shadow.difference(eye.buffer(self.out_mm + ASIDE_MM)))
         if shadow.is_empty:

@@ -111,7 +111,7 @@ def _flight(scene: Scene, body: Body, z_mm: float, clear_mm: float, length_mm: f
     in_way = [solid for solid in obstacles_near(scene, body, length_mm) if solid.spans(clear_mm, head_mm)]
     pillars = [replace(solid, bottom_mm=-1.0, top_mm=MAX_TABLE_MM, part_of=solid.whole) for solid in in_way]
     air = scene.scenery.board.envelope.buffer(mover.width_mm + 1, join_style="mitre")
-    return survey(air, pillars, mover, (*body.pose.spot, 0.0))
+    return survey(air, pillars, mover, (*body.pose.spot, 0.0), length_mm)
 
 
 def _in_flight(air: Ground | None, spot: Point2) -> Solid | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,9 @@ class _Storey(NamedTuple):
     floor_mm: float
     ceiling_mm: float
     is_firm: bool  # not water, a hull's roof or the air beside the table
+
+
+_NO_STOREY = _Storey(math.inf, -math.inf, False)
 
 
 class Plan:
@@ -89,42 +93,30 @@ class Plan:
         inner = shapely.point_on_surface(self.cells)
         self.on_board = shapely.intersects(self.board, inner)
         self.contents: list[list[Solid]] = [[] for _ in self.cells]
-        for solid, cell in (
-            STRtree(inner).query([self.board, *(s.shape for s in self.solids)], "intersects").T
-        ):
+        shapes = [self.board, *(solid.shape for solid in self.solids)]
+        for solid, cell in STRtree(inner).query(shapes, "intersects").T.tolist():
             if solid:
                 self.contents[cell].append(self.solids[solid - 1])
-        columns = [_storeys(*cell) for cell in zip(self.contents, self.on_board, strict=True)]
-        kinds = {column: index for index, column in enumerate(dict.fromkeys(columns))}
-        floors = {0.0} | {storey.floor_mm for column in kinds for storey in column if storey.is_firm}
-        level_at = {z_mm: level for level, z_mm in enumerate(sorted(floors))}
-        self.levels_mm = np.array(list(level_at))
-        kind_of_cell = [kinds[column] for column in columns]
-        landing = [[level_at.get(self._landing(column, z), BLOCKED) for z in level_at] for column in kinds]
-        airy = [[self._has_headroom(column, z_mm - 2 * GRAZE_MM) for z_mm in level_at] for column in kinds]
-        roomy = [[self._has_headroom(column, z_mm) for z_mm in level_at] for column in kinds]
-        self.landing: Ints = np.array(landing)[kind_of_cell]  # (cells, levels)
-        self.airy: Flags = np.array(airy)[kind_of_cell]  # (cells, levels): nothing solid to bump into
-        self.has_floor: Flags = self.landing == np.arange(len(level_at))
-        self.is_low: Flags = self.has_floor & ~np.array(roomy)[kind_of_cell]  # to stop under, not to pass
+        columns = [_storeys(*cell) for cell in zip(self.contents, self.on_board.tolist(), strict=True)]
+        floors = {0.0} | {storey.floor_mm for column in columns for storey in column if storey.is_firm}
+        self.levels_mm = np.array(sorted(floors))
+        most = max(map(len, columns))
+        self._find_floors(np.array([column + (_NO_STOREY,) * (most - len(column)) for column in columns]))
 
-    def _landing(self, column: Sequence[_Storey], z_mm: float) -> float:
-        """The floor reached by walking into a column at a height, or infinity."""
-        mover = self.mover
-        storey = _storey_entered(column, z_mm + mover.step_mm)
-        if storey is None or not storey.is_firm:
-            return math.inf
-        drop_mm = z_mm - storey.floor_mm
+    def _find_floors(self, columns: Floats) -> None:
+        """What becomes of a mover that enters each column at each level. All arrays are (cells, levels)."""
+        mover, z_mm = self.mover, self.levels_mm
+        floor_mm, ceiling_mm, is_firm = _storeys_entered(columns, z_mm + mover.step_mm + GRAZE_MM)
+        drop_mm = z_mm - floor_mm
         is_fall = drop_mm > mover.step_mm + GRAZE_MM
-        if is_fall and not (mover.falls and drop_mm < mover.max_fall_mm - GRAZE_MM):
-            return math.inf
-        head_mm = (z_mm if is_fall else storey.floor_mm - mover.nudge_mm) + mover.height_mm
-        fits = storey.ceiling_mm >= head_mm - GRAZE_MM and storey.ceiling_mm > z_mm
-        return storey.floor_mm if fits else math.inf
-
-    def _has_headroom(self, column: Sequence[_Storey], z_mm: float) -> bool:
-        storey = _storey_entered(column, z_mm)
-        return storey is not None and storey.ceiling_mm >= z_mm + self.mover.height_mm - GRAZE_MM
+        may_drop = ~is_fall | (mover.falls & (drop_mm < mover.max_fall_mm - GRAZE_MM))
+        head_mm = np.where(is_fall, z_mm, floor_mm - mover.nudge_mm) + mover.height_mm
+        fits = (ceiling_mm >= head_mm - GRAZE_MM) & (ceiling_mm > z_mm)
+        self.landing: Ints = np.where((is_firm > 0) & may_drop & fits, z_mm.searchsorted(floor_mm), BLOCKED)
+        self.has_floor: Flags = self.landing == np.arange(len(z_mm))
+        top_mm = z_mm + mover.height_mm - GRAZE_MM
+        self.is_low: Flags = self.has_floor & (ceiling_mm < top_mm)  # to stop under, but not to pass
+        self.airy: Flags = _storeys_entered(columns, z_mm - GRAZE_MM)[1] >= top_mm  # nothing to bump into
 
     def footings_at(self, spot: Point2) -> list[Footing]:
         """Every floor at a spot."""
@@ -171,8 +163,11 @@ class Plan:
         origins = self.cell_of[edges] * count + states
         targets = self.cell_beyond[edges] * count + moves[edges, states]
         size = len(self.cells) * count
-        return csr_array((np.ones(len(edges)), (origins, targets)), shape=(size, size))
+        origins, targets = np.divmod(np.unique(origins * size + targets), size)
+        rows = origins.searchsorted(np.arange(size + 1))
+        return csr_array((np.ones(len(targets)), targets, rows), shape=(size, size))
 
+    @cached_property
     def moves(self) -> Ints:
         """The level (edges, levels) after crossing each edge from each floor of its cell."""
         return np.where(self.has_floor[self.cell_of], self.landing[self.cell_beyond], BLOCKED)
@@ -199,6 +194,8 @@ def _storeys(contents: Sequence[Solid], on_board: bool) -> tuple[_Storey, ...]:
     return (*storeys, _Storey(floor_mm, math.inf, is_firm and on_board))
 
 
-def _storey_entered(column: Sequence[_Storey], knee_mm: float) -> _Storey | None:
-    below = [storey for storey in column if storey.floor_mm <= knee_mm + GRAZE_MM]
-    return below[-1] if below else None
+def _storeys_entered(columns: Floats, knees_mm: Floats) -> Floats:
+    """The fields (3, cells, knees) of the storey of each column (cells, storeys, 3) that holds each knee."""
+    below = (columns[:, :, :1] <= knees_mm).sum(axis=1)
+    entered = columns[np.arange(len(columns))[:, None], below - 1]
+    return np.where(below[..., None] > 0, entered, _NO_STOREY).transpose(2, 0, 1)

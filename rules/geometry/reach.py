@@ -85,10 +85,11 @@ class Reach:
     @cached_property
     def area(self) -> BaseGeometry:
         """Every spot with a floor that is within the budget."""
-        if self._near is None:
+        bends = self._survey(self.budget_mm)
+        if bends is None:
             return NOTHING
-        ground = self._near.ground
-        stops = Search(self._near, self._first_stop(ground), self.budget_mm).stops()
+        ground = bends.ground
+        stops = Search(bends, self._first_stop(ground), self.budget_mm).stops()
         fans = [Fan(stop.at, stop.state, self.budget_mm - stop.walked_mm, stop.onward) for stop in stops]
         return fanned_area(ground, [fan for fan in fans if fan.radius_mm > _HAIR_MM])
 
@@ -116,7 +117,7 @@ class Reach:
         scenery, pose = self.scene.scenery, self.body.pose
         waters = scenery.waters.near(Point(pose.spot), within_mm + self._mover.width_mm)
         solids = obstacles_near(self.scene, self.body, within_mm) + waters
-        ground = survey(scenery.board, solids, self._mover, (*pose.spot, pose.z_mm))
+        ground = survey(scenery.board, solids, self._mover, (*pose.spot, pose.z_mm), within_mm)
         return Bends(ground) if ground else None
 
     def _first_stop(self, ground: Ground) -> Stop:

@@ -17,7 +17,7 @@ class Rulings:
 
     # Walls
     joint_mm: float = 2.0  # walls this close leave no gap
-    nudge_mm: float = 4.0  # feet this far inside a wall are moved out
+    nudge_mm: float = 4.0  # a camera's error: feet this far inside a wall are moved out
     arch_mm: float = 48.0  # the height of an open door
     hulls_block_sight: bool = True
 

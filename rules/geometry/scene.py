@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
-import numpy as np
 import shapely
 from shapely import Point, STRtree
 from shapely.geometry.base import BaseGeometry
@@ -15,7 +14,7 @@ from rules.geometry.body import Body
 from rules.geometry.joints import seals
 from rules.geometry.ledges import ledge_fillers
 from rules.geometry.rulings import Rulings
-from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point2, Point3, areal, common, nearest_spot, united
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point2, areal, common, nearest_spot, united
 from rules.geometry.solids import Solid, enclosed, wall_solid
 from rules.table import Area, Pose, Ring, Table, Wall
 
@@ -28,19 +27,27 @@ class Solids:
     def __init__(self, solids: Iterable[Solid]) -> None:
         self.all = tuple(solids)
         self._tree = STRtree([solid.shape for solid in self.all])
-        x0, y0, x1, y1 = shapely.bounds(self._tree.geometries).T
-        self._centres, self._radii_mm = (x0 + x1) / 2 + 1j * (y0 + y1) / 2, np.hypot(x1 - x0, y1 - y0) / 2
+        boxes = shapely.bounds(self._tree.geometries).tolist()
+        self._boxes = list(zip(boxes, self.all, strict=True))
 
     def along(self, start: Sequence[float], end: Sequence[float], within_mm: float = 0.0) -> list[Solid]:
-        """All that are this near a line, and some that are not: a quick first sieve."""
-        origin = complex(start[0], start[1])
-        line = complex(end[0], end[1]) - origin
-        turned = (self._centres - origin) * (abs(line) / line if line else 1)
-        nearest = np.minimum(np.maximum(turned.real, 0), abs(line))
-        found = (np.abs(turned - nearest) <= self._radii_mm + within_mm).nonzero()[0]
-        return [self.all[index] for index in found.tolist()]
+        """All that are this near a line, and some that are not: a quick first sieve, by their boxes."""
+        x, y, across, along = start[0], start[1], end[0] - start[0], end[1] - start[1]
+        left, right = min(x, end[0]) - within_mm, max(x, end[0]) + within_mm
+        low, high = min(y, end[1]) - within_mm, max(y, end[1]) + within_mm
+        margin = 2 * within_mm * math.hypot(across, along)
+        return [
+            solid
+            for (x0, y0, x1, y1), solid in self._boxes
+            if x0 <= right and x1 >= left and y0 <= high and y1 >= low
+            # The box's centre is no further to one side of the line than its corners reach.
+            if abs(across * (y0 + y1 - 2 * y) - along * (x0 + x1 - 2 * x))
+            <= abs(across) * (y1 - y0) + abs(along) * (x1 - x0) + margin
+        ]
 
     def near(self, shape: BaseGeometry, within_mm: float = 0.0) -> list[Solid]:
+        if not self.all:
+            return []
         if within_mm:
             found = self._tree.query(shape, "dwithin", distance=within_mm)
         else:
@@ -82,11 +89,11 @@ class Scenery:
 
 
 class Scene:
-    def __init__(self, scenery: Scenery, bodies: Iterable[Body]) -> None:
+    def __init__(self, scenery: Scenery, bodies: Sequence[Body]) -> None:
         self.scenery = scenery
         self.rulings = scenery.rulings
         self.walls, self.screens = scenery.walls, scenery.screens
-        rulings, bodies = scenery.rulings, list(bodies)
+        rulings = scenery.rulings
         hulls = [_prism(body, body.outline) for body in bodies if body.hull_mm]
         figures = []
         if rulings.figures_block_way or rulings.figures_block_sight:
@@ -97,7 +104,7 @@ class Scene:
         self.cover = Solids(
             (hulls if rulings.hulls_block_sight else []) + (figures if rulings.figures_block_sight else [])
         )
-        self._settled: dict[Point3, Point2] = {}
+        self._settled = lru_cache(maxsize=1024)(self.beside_walls)
 
     def units_in_way(self, mover: Body, shape: BaseGeometry, within_mm: float = 0.0) -> list[Solid]:
         """The others near a shape that a mover must go round. A hull goes over figures."""
@@ -108,10 +115,8 @@ class Scene:
         """The body with its feet moved out of a wall that they were measured just inside."""
         if body.hull_mm:
             return body
-        feet = (*body.pose.spot, body.pose.z_mm)
-        if feet not in self._settled:
-            self._settled[feet] = self.beside_walls(feet[:2], feet[2])
-        return body if self._settled[feet] == feet[:2] else body.at(self._settled[feet])
+        spot = self._settled(body.pose.spot, body.pose.z_mm)
+        return body if spot == body.pose.spot else body.at(spot)
 
     def beside_walls(self, spot: Point2, z_mm: float) -> Point2:
         """The nearest spot outside all walls at this height, if that is within a nudge."""
@@ -167,7 +172,12 @@ def prepare(table: Table, bodies: Iterable[Body] = (), rulings: Rulings = _RULED
     if table.outline_mm and not enclosed(table.outline_mm).is_empty:
         edge = table.outline_mm
     waters = tuple(area for area in table.areas if area.kind == "water" and rulings.water_blocks_way)
-    return Scene(_scenery(edge, table.walls, waters, rulings), bodies)
+    return _scene(_scenery(edge, table.walls, waters, rulings), tuple(bodies))
+
+
+@lru_cache(maxsize=8)
+def _scene(scenery: Scenery, bodies: tuple[Body, ...]) -> Scene:
+    return Scene(scenery, bodies)
 
 
 @lru_cache(maxsize=8)

@@ -6,7 +6,7 @@ import cmath
 import heapq
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +22,7 @@ _FLAT = 1e-9  # radians
 _OVERLAP = 0.03  # radians, so that neighbouring wedges leave no seam
 _OFF_CORNER_MM = GRAZE_MM / 5  # less than any edge comes to a corner on the plan's grid
 _SAME_CORNER_MM = 3 * _OFF_CORNER_MM
+_BATCH = 12  # stops looked round from at once, since that costs little more than one
 _NEAR_MM = 0.1  # nearer than this, a bend's being off its corner upsets bearings
 
 
@@ -109,7 +110,10 @@ def _anticlockwise_neighbours(corner: Ints, bearing: Floats) -> Ints:
 
 
 class Search:
-    """Dijkstra's search from the start, or A* if there are goals, for ways of up to `limit_mm`."""
+    """Dijkstra's search from the start, or A* if there are goals, for ways of up to `limit_mm`.
+
+    Stops are taken in batches, so one is now and then reached again by a shorter way, and taken again.
+    """
 
     def __init__(self, bends: Bends, first: Stop, limit_mm: float, goals: Sequence[Footing] = ()) -> None:
         self._bends, self._first, self._limit_mm = bends, first, limit_mm
@@ -123,57 +127,70 @@ class Search:
         ground = bends.ground
         cells = [*(goal.cell for goal in goals), *ground.plan.cell_of[bends.usable]]
         self._best_mm = np.where(ground.reached[cells], math.inf, -math.inf)  # (targets, states)
-        self._is_left = np.zeros(self._best_mm.shape, dtype=bool)
+        self._left: dict[tuple[int, int], Stop] = {}  # by target and state
         self._queue: list[tuple[float, int, int, int, float, Stop]] = []
         self._tickets = itertools.count()
-        self.arrival: Stop | None = None
 
-    def stops(self) -> Iterator[Stop]:
-        """The start and each bend that leads somewhere new, until a goal is reached."""
-        yield self._first
-        self._look_round(self._first)
-        while self._queue:
-            _, _, target, state, walked_mm, before = heapq.heappop(self._queue)
-            point = complex(self._points[target])
-            # One who turns at a corner may go on round it, even to where others came sooner and straight.
-            is_same_corner = abs(point - before.at) < _SAME_CORNER_MM
-            if self._is_left[target, state] or (
-                walked_mm > self._best_mm[target, state] and not is_same_corner
-            ):
-                continue
-            if target < self._goal_count:
-                if state // STAGES == self._goal_levels[target]:
-                    self.arrival = Stop(point, (point.real, point.imag), state, walked_mm, before)
-                    return
-                continue
-            bend = self._bends.usable[target - self._goal_count]
-            onward = before.onward if is_same_corner else self._bends.hidden_wedge(bend, state, before.at)
-            if onward:
-                self._is_left[target, state] = True
-                stop = Stop(point, self._bends.corner(bend), state, walked_mm, before, onward)
-                yield stop
-                self._look_round(stop)
+    def stops(self) -> list[Stop]:
+        """The start and each bend that leads somewhere new."""
+        self.run()
+        return [self._first, *self._left.values()]
 
     def run(self) -> Stop | None:
-        for _ in self.stops():
-            pass
-        return self.arrival
+        """The first goal to be reached."""
+        batch = [self._first]
+        while batch:
+            self._look_round(batch)
+            batch = []
+            while self._queue and len(batch) < _BATCH:
+                if batch and self._queue[0][2] < self._goal_count:
+                    break  # the batch may yet find a shorter way to that goal
+                _, _, target, state, walked_mm, before = heapq.heappop(self._queue)
+                if target >= self._goal_count:
+                    batch += filter(None, [self._turn_at(target, state, walked_mm, before)])
+                elif state // STAGES == self._goal_levels[target]:
+                    point = complex(self._points[target])
+                    return Stop(point, (point.real, point.imag), state, walked_mm, before)
+        return None
 
-    def _look_round(self, stop: Stop) -> None:
-        offsets = self._points - stop.at
+    def _turn_at(self, target: int, state: int, walked_mm: float, before: Stop) -> Stop | None:
+        """A stop at a bend, unless it leads nowhere new."""
+        point, earlier = complex(self._points[target]), self._left.get((target, state))
+        if earlier and earlier.walked_mm <= walked_mm + _SAME_CORNER_MM:
+            return None
+        # One who turns at a corner may go on round it, even to where others came sooner and straight.
+        is_same_corner = abs(point - before.at) < _SAME_CORNER_MM
+        if walked_mm > self._best_mm[target, state] and not is_same_corner:
+            return None
+        bend = self._bends.usable[target - self._goal_count]
+        onward = before.onward if is_same_corner else self._bends.hidden_wedge(bend, state, before.at)
+        if onward is None:
+            return None
+        self._left[target, state] = Stop(point, self._bends.corner(bend), state, walked_mm, before, onward)
+        return self._left[target, state]
+
+    def _look_round(self, stops: Sequence[Stop]) -> None:
+        origins, states = np.array([stop.at for stop in stops]), np.array([stop.state for stop in stops])
+        firsts, widths, so_far_mm = np.array([(*stop.onward, stop.walked_mm) for stop in stops]).T[..., None]
+        offsets = self._points - origins[:, None]  # (stops, targets), as are the next five
         away_mm = np.abs(offsets)
-        walked_mm = stop.walked_mm + away_mm
-        is_onward = stop.onward.holds(np.angle(offsets)) | (away_mm < _NEAR_MM)
+        walked_mm = so_far_mm + away_mm
+        is_onward = ((np.angle(offsets) - firsts) % math.tau <= widths) | (away_mm < _NEAR_MM)
         is_same_corner = away_mm < _SAME_CORNER_MM
         may_gain = (walked_mm < self._best_mm.max(axis=1)) | (is_same_corner & (away_mm > 0))
-        targets = np.flatnonzero(is_onward & may_gain & (walked_mm + self._to_go_mm <= self._limit_mm))
+        tried = is_onward & may_gain & (walked_mm + self._to_go_mm <= self._limit_mm)
+        origin, targets = tried.nonzero()
         if not len(targets):
             return
-        states = self._bends.ground.arrivals(stop.at, stop.state, offsets[targets])
-        is_better = (walked_mm[targets] < self._best_mm[targets, states]) | is_same_corner[targets]
+        ground = self._bends.ground
+        outlook = ground.outlook(origins, (away_mm * tried).max(axis=1))
+        states = ground.walk(outlook, origin, states[origin], offsets[tried]).state
+        is_better = (walked_mm[tried] < self._best_mm[targets, states]) | is_same_corner[tried]
         is_better &= states != BLOCKED
-        for target, state in zip(targets[is_better].tolist(), states[is_better].tolist(), strict=True):
-            length_mm = float(walked_mm[target])
+        found = (column[is_better].tolist() for column in (origin, targets, states, walked_mm[tried]))
+        for index, target, state, length_mm in zip(*found, strict=True):
             self._best_mm[target, state] = min(length_mm, self._best_mm[target, state])
-            hope_mm = length_mm + self._to_go_mm[target]
-            heapq.heappush(self._queue, (hope_mm, next(self._tickets), target, state, length_mm, stop))
+            hope_mm = length_mm + float(self._to_go_mm[target])
+            heapq.heappush(
+                self._queue, (hope_mm, next(self._tickets), target, state, length_mm, stops[index])
+            )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from rules.geometry.shapes import GRAZE_MM, Floats, Point3, Shapes, cross, edges_of
+from rules.geometry.shapes import GRAZE_MM, Floats, Ints, Point3, Shapes, cross, edges_of
 from rules.geometry.solids import Solid
 
 
@@ -45,25 +45,38 @@ class Shadows:
         )
         self._owner = owner[is_first][self._band]
 
-    def at(self, z_mm: float) -> Shapes:
-        """Overlapping polygons that cover what the eye cannot see at a height."""
-        shares = [solid.level_shares(self._eye_mm, z_mm) or (0.0, 0.0) for solid in self._solids]
-        with np.errstate(divide="ignore"):
-            most, least = 1 / np.array(shares).reshape(-1, 2).T
-        casts = least < self._out_of_view
+    def at(self, heights_mm: Floats) -> tuple[Shapes, Ints]:
+        """Overlapping polygons that cover what the eye cannot see at some heights, and the height of each."""
+        least, most = self._scales(heights_mm)  # (heights, solids)
+        casts = least < np.minimum(most, self._out_of_view)
         ends_in_view = casts & ((most < self._out_of_view) | (self._nearest_mm == 0))
         most = np.minimum(most, self._out_of_view)
 
-        kept = casts[self._owner]
-        owner = self._owner[kept]
-        points = self._grown(self._points[kept], np.where(self._is_far[kept], most[owner], least[owner]))
-        _, band = np.unique(self._band[kept], return_inverse=True)
-        bands = np.asarray(shapely.polygons(shapely.linearrings(points, indices=band)))
+        height, corner = casts[:, self._owner].nonzero()
+        owner, band = self._owner[corner], self._band[corner]
+        scales = np.where(self._is_far[corner], most[height, owner], least[height, owner])
+        is_first = (np.diff(band, prepend=-1) != 0) | (np.diff(height, prepend=-1) != 0)
+        outlines = shapely.linearrings(
+            self._grown(self._points[corner], scales), indices=is_first.cumsum() - 1
+        )
 
-        ends = self._cores[ends_in_view]
+        end_height, owner = ends_in_view.nonzero()
+        ends = self._cores[owner]
         points, end = shapely.get_coordinates(ends, return_index=True)
         scales = most[ends_in_view][end] * (1 - 1e-9)  # a hair less, to overlap the bands and leave no seam
-        return np.append(bands, shapely.set_coordinates(ends, self._grown(points - self._eye, scales)))
+        ends = shapely.set_coordinates(ends, self._grown(points - self._eye, scales))
+        return np.append(np.asarray(shapely.polygons(outlines)), ends), np.append(
+            height[is_first], end_height
+        )
+
+    def _scales(self, heights_mm: Floats) -> tuple[Floats, Floats]:
+        """The least and the greatest scale of each prism's shadow at each height."""
+        spans_mm = np.array([(solid.bottom_mm, solid.top_mm) for solid in self._solids]).reshape(-1, 2)
+        faces_mm = spans_mm + np.array([GRAZE_MM, -GRAZE_MM]) - self._eye_mm
+        rises_mm = np.where(heights_mm == self._eye_mm, GRAZE_MM**2, heights_mm - self._eye_mm)
+        # How far along its way to each height a line from the eye is level with a bottom or a top
+        shares = np.clip(faces_mm / rises_mm[:, None, None], GRAZE_MM**4, 1)
+        return 1 / shares.max(axis=2), 1 / shares.min(axis=2)
 
     def _grown(self, offsets: Floats, scales: Floats) -> Floats:
         return np.asarray(self._eye + offsets * scales[:, None])

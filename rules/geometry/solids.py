@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal
 
+import numpy as np
 import shapely
 from shapely import LinearRing, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.rulings import Rulings
-from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point3, mended, polygons, united
+from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point3, mended, united
 from rules.table import Ring, Wall
 
 Kind = Literal["wall", "door", "hull", "water", "edge", "gap", "drop"]
@@ -42,12 +42,9 @@ class Solid:
     @cached_property
     def core_edges(self) -> list[list[float]]:
         """The start's x and y, then the end's, for each edge of the core."""
-        outlines = [
-            shapely.get_coordinates(ring).tolist()
-            for part in polygons(self.core)
-            for ring in (part.exterior, *part.interiors)
-        ]
-        return [start + end for corners in outlines for start, end in pairwise(corners)]
+        points, loop = shapely.get_coordinates(shapely.get_parts(self.core.boundary), return_index=True)
+        edges: list[list[float]] = np.hstack([points[:-1], points[1:]])[loop[:-1] == loop[1:]].tolist()
+        return edges
 
     @cached_property
     def thickness_mm(self) -> float:

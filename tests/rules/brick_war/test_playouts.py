@@ -13,7 +13,9 @@ from tests.rules.brick_war.battle import GAME, Battle, at, crewed, item, unit, w
 STEPS = 70
 
 
-def opening(chance):
+def opening(chance, is_contrary):
+    """A contrary family turns every yes-or-no house rule round."""
+    settings = {ask.key: not ask.default for ask in GAME.about.settings if is_contrary and ask.type == "bool"}
     army = []
     for team, x in (("red", 100), ("blue", 260), ("green", 180)):
         y = 260 if team == "green" else 100
@@ -29,6 +31,7 @@ def opening(chance):
         ladders=(Ladder(id="a", foot=Pose(x_mm=160, y_mm=125), top=Pose(x_mm=178, y_mm=120, z_mm=192)),),
         items=(item("flag", 130, 170), item("light", 230, 160, "blue")),
         preset="family",
+        **settings,
     )
 
 
@@ -71,10 +74,10 @@ def weapons_in_play(state):
     return len(state.table.items) + sum(len(kit_of(piece).weapons) for piece in state.units.values())
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_random_game_keeps_its_bounds_and_its_weapons_and_undoes_to_the_start(seed):
+@pytest.mark.parametrize(("seed", "is_contrary"), [(0, False), (1, False), (2, False), (3, True), (4, True)])
+def test_a_random_game_keeps_its_bounds_and_its_weapons_and_undoes_to_the_start(seed, is_contrary):
     chance = random.Random(seed)
-    battle = opening(chance)
+    battle = opening(chance, is_contrary)
     battle.faces = [chance.randint(1, 6) for _ in range(STEPS)]
     log, states = Log(battle.state), [battle.state.model_dump()]
     for _ in range(STEPS):

@@ -42,6 +42,7 @@ def test_starting_health(traits, health):
         ({"kind": "robot", "elite_pack": True}, "wrong-gear"),
         ({"kind": "senior-creature", "weapon": "sniper"}, "wrong-gear"),
         ({"seats": 3}, "wrong-gear"),
+        ({"hull_studs": (8, 4)}, "wrong-gear"),
         ({"inside": "Nothing"}, "no-such-unit"),
     ],
 )
@@ -88,3 +89,8 @@ def test_the_demo_gives_each_vehicle_a_driver_so_that_it_can_fire_at_once():
     )
     battle = Battle(*((entry, demo.poses.get(entry.name)) for entry in demo.roster))
     assert battle.do("attack", "Jeep", "Bob")["Bob"].health == 2
+
+
+def test_a_misspelt_vehicle_to_start_inside_gets_the_nearest_name():
+    with pytest.raises(Refusal, match='Did you mean "Landmaster"'):
+        Battle(*crewed("Landmaster", "red", 100, 100, seats=2), red("Ann", inside="Landmastr"))

@@ -2,10 +2,11 @@
 
 import math
 import random
+from functools import reduce
 from itertools import combinations
 
 import pytest
-from shapely import LineString, Point, Polygon, shortest_line
+from shapely import LineString, Point, Polygon, make_valid, shortest_line, symmetric_difference
 
 from rules import geometry as geo
 from tests.rules.castles import block, gatehouse, keep, table_of
@@ -121,6 +122,15 @@ def test_the_hit_area_is_shaded_exactly_where_a_shot_is_allowed(seed):
                 assert area.contains(target.outline) == allowed, (gun, target)
                 answers.add(allowed)
     assert answers == {True, False}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_rings_that_are_drawn_enclose_the_area(seed):
+    chance, scene = random.Random(seed), geo.prepare(tables(seed))
+    guns = [geo.Gun(random_figure(scene, chance, "shooter"), 128) for _ in range(4)]
+    area = geo.danger_area(scene, guns)
+    drawn = reduce(symmetric_difference, (make_valid(Polygon(ring)).buffer(0) for ring in geo.rings(area)))
+    assert drawn.symmetric_difference(area).buffer(-0.1).is_empty
 
 
 @pytest.mark.parametrize("drives", [False, True])
