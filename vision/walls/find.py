@@ -9,9 +9,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from calibration.camera import BRICK_MM, PLATE_MM, Image
+from calibration.camera import BRICK_MM, PLATE_MM, Floats, Image
 from calibration.result import Calibration
-from vision.things import Piece, Sighting, Wall, WallTap
+from vision.things import Piece, Sighting, Spot, Wall, WallTap
 from vision.walls.boxes import clear_of, silhouettes
 from vision.walls.evidence import weigh
 from vision.walls.layers import Box
@@ -64,6 +64,7 @@ def _on_baseplates(
     evidence = weigh(plan, board)
     plain, faint = find_studded(plan, board, evidence, crowd, tallest_mm)
     ground = evidence.ground * ~silhouettes(plan, plain)[0]
+    del evidence  # its maps are large, and taps need as many again
     plain = [box for box in plain if not any(_overrules(plan, sample, box) for sample in samples)]
     crowd = replace(crowd, hidden=crowd.hidden | silhouettes(plan, plain)[0])
     tapped = find_tapped(plan, board, samples, crowd, ground) if samples else []
@@ -81,10 +82,17 @@ def _sample(image: Image, calibration: Calibration, tap: WallTap) -> Sample:
         raise ValueError(
             f"a wall cannot be {tap.bricks:g} bricks high: give from 0.33 (a plate) to {most} for this camera"
         )
-    reach = max(1, round(calibration.stud_px / 4))
-    patch = image[max(int(y) - reach, 0) : int(y) + reach + 1, max(int(x) - reach, 0) : int(x) + reach + 1]
-    colour = np.log(np.median(patch, (0, 1)) + BLACK_LEVEL)
-    return Sample(colour, calibration.camera.table_from_pixel(tap.pixel), round(tap.bricks * BRICK_MM, 1))
+    colour, table = (_colour_at(image, tap.pixel, calibration.stud_px * studs) for studs in (0.25, 15))
+    spot_mm = calibration.camera.table_from_pixel(tap.pixel)
+    return Sample(colour, float(table.mean()), spot_mm, round(tap.bricks * BRICK_MM, 1))
+
+
+def _colour_at(image: Image, pixel: Spot, reach_px: float) -> Floats:
+    x, y, reach = int(pixel[0]), int(pixel[1]), max(1, round(reach_px))
+    step = reach // 20 + 1
+    patch = image[max(y - reach, 0) : y + reach + 1 : step, max(x - reach, 0) : x + reach + 1 : step]
+    colour: Floats = np.log(np.median(patch, (0, 1)) + BLACK_LEVEL)
+    return colour
 
 
 def _overrules(plan: Plan, sample: Sample, box: Box) -> bool:

@@ -18,7 +18,7 @@ from vision.walls.lens import refocused
 from vision.walls.plan import Map, Plan
 from vision.walls.units import Crowd
 
-LEAST_GAIN = 3.0
+LEAST_GAIN = 2.4
 UNSEEN = CLUTTER - 0.1  # the likeness of a stud that something hides: a wall may pass there, at a cost
 PLAIN_STUD, FAINT_STUD = 0.66, 0.55
 SAME_COLOUR = 0.06  # the most that log colour changes from one stud of a brick to the next
@@ -68,7 +68,7 @@ class Search:
     def _believable(self, box: Box, clues: Clues, stud: Map) -> bool:
         """Sides and edges alone make no wall: the weaker its top, the more the rest must gain."""
         top = _on_top(self.plan, clues.high_top if box.height_mm > HEADS_MM else clues.top, box).mean()
-        if top < -0.1 or box.gain < LEAST_GAIN + 15 * (0.15 - top):
+        if top < -0.1 or box.gain < LEAST_GAIN + 12 * (0.15 - top):
             return False
         likeness = _on_top(self.plan, stud, box)
         if likeness.mean() < UNSEEN - 0.001:

@@ -13,7 +13,7 @@ from calibration.camera import STUD_MM, Floats
 from vision.walls.boxes import apart, candidates, silhouettes
 from vision.walls.colours import directions_deg, edges, ground_colour, light_and_tint
 from vision.walls.layers import Box, Clues, Grid
-from vision.walls.plan import CELL_PX, Map, Plan, by_pixel, corners_of
+from vision.walls.plan import CELL_PX, Map, Plan, by_pixel, by_square, corners_of
 from vision.walls.units import Crowd, axes
 
 STEP_MM = 1.0
@@ -28,6 +28,7 @@ class Sample:
     """A tap, as the plan sees it."""
 
     colour: Floats
+    table_light: float  # the log brightness of the table round it
     spot_mm: Floats  # where its ray meets the ground
     height_mm: float
 
@@ -76,13 +77,16 @@ def _looks(plan: Plan, board: BaseGeometry, samples: Sequence[Sample], ground: M
         from_ground = np.where(by_pixel(beyond) > 0, np.minimum(from_ground, from_table), from_ground)
         from_ground = np.minimum(from_ground, 8) * np.maximum(1 - 1.3 * ground, 0)
 
+    table_light = by_pixel(cv2.blur(by_square(usual).mean(-1), (15, 15)))
     from_tops: dict[float, Map] = {}
     from_sides: dict[float, Map] = {}
     for sample in samples:
         if _on_the_ground(plan, sample, colour, usual, ground):
             continue
         light, tint = light_and_tint(colour - sample.colour.astype(np.float32))
-        top = (tint / 0.11) ** 2 + (light / 0.3) ** 2
+        if ground is None:  # a bare table is one colour, so its brightness mostly shows the lamp's
+            light = light - 0.6 * (table_light - sample.table_light)
+        top = (tint / 0.14) ** 2 + (light / 0.3) ** 2
         # A side is usually darker, and takes a tint from the table.
         side = (tint / 0.2) ** 2 + np.maximum(light / 0.4, light / -1.2) ** 2
         from_tops[sample.height_mm] = np.minimum(top, from_tops.get(sample.height_mm, top))
@@ -92,10 +96,9 @@ def _looks(plan: Plan, board: BaseGeometry, samples: Sequence[Sample], ground: M
         rival = np.minimum(from_ground - 1, 4)
         for other in from_tops.keys() - {height}:
             rival = np.minimum(rival, from_tops[other] + 1)
-        side = (np.minimum(from_ground - 0.7, 4) - from_sides[height]) / 2
-        yield Look(
-            np.clip((rival - top) / 3, -1, 1) * plan.seen, np.clip(side, -1, 1) * 0.6 * plan.seen, height
-        )
+        # A side often has its top's colour: only its spilling onto the ground keeps the top thin.
+        side = np.clip((np.minimum(from_ground - 0.7, 4) - from_sides[height]) * 0.75, -2.5, 0.3)
+        yield Look(np.clip((rival - top) / 3, -1, 1) * plan.seen, side * plan.seen, height)
 
 
 def _on_the_ground(plan: Plan, sample: Sample, colour: Map, usual: Map, ground: Map | None) -> bool:
