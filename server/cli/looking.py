@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import cv2
 from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
 from rich.table import Table
 
 from calibration.camera import BRICK_MM, Image
@@ -51,9 +54,11 @@ def track(video: Path, roster: Sequence[Entry], setup: Setup, flip: bool, as_jso
 
     tracker: Tracker | None = None
     before: Sequence[Sighting] | None = None
-    with aside.status("Watching") as progress:
+    progress = Spinner("dots", "Watching")
+    # Rich would otherwise carry results that are meant for a file over to the terminal.
+    with Live(progress, console=aside, transient=True, redirect_stdout=sys.stdout.isatty()):
         for t_s, image in read_video(video):
-            progress.update(f"Watching: {t_s:.0f} s")
+            progress.update(text=f"Watching: {t_s:.0f} s")
             tracker = tracker or Tracker(pieces_of(roster), _checked(setup, image, flip))
             report = tracker.feed(cv2.flip(image, 1) if flip else image, t_s)
             if report is None:

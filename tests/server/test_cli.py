@@ -1,13 +1,17 @@
 import json
+import signal
 import socket
 import subprocess
 import sys
 
 import cv2
+import httpx
 import pytest
+from rich.console import Console
 
-from server.cli import main
+from server.cli import looking, main
 from tests.rendered import TABLES, rendered
+from tests.serving import connect
 
 MEADOW = TABLES / "meadow"
 TOLD = ["--roster", MEADOW / "roster.toml", "--camera-height", "84cm"]
@@ -131,3 +135,38 @@ def test_help_and_version_load_no_opencv(flag, words):
     assert words in done.stdout
     assert "typer" in done.stderr
     assert "cv2" not in done.stderr
+
+
+def test_track_keeps_its_results_on_standard_output_while_it_shows_progress(run, monkeypatch):
+    monkeypatch.setattr(looking, "aside", Console(stderr=True, force_terminal=True))
+    turns = TABLES / "untidy-turns"
+    height = f"{json.loads((turns / 'setup.json').read_bytes())['camera_height_mm']}mm"
+    status, out, err = run(
+        "track", turns / "game.mp4", "--roster", turns / "roster.toml", "--camera-height", height, "--json"
+    )
+    lines = [json.loads(line) for line in out.splitlines()]
+    ember = [
+        next(unit for unit in line["units"] if unit["name"] == "Ember") for line in (lines[0], lines[-1])
+    ]
+    assert [unit["y_mm"] for unit in ember] == pytest.approx([90, 50], abs=2)
+    assert (status, "Watching" in err) == (0, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one child alone")
+def test_ctrl_c_stops_the_server_cleanly(tmp_path):
+    command = [sys.executable, "-m", "server", "play", "--host", "127.0.0.1", "--port", "0", "--no-browser"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+
+    def hear_ctrl_c():  # a shell makes its background jobs deaf to it
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen([*command, "--data", tmp_path], preexec_fn=hear_ctrl_c, **pipes) as server:
+        try:
+            url = httpx.URL(next(line for line in server.stdout if "Phones:" in line).split()[-1])
+            with connect(url.port, url.params["key"]) as phone:
+                assert phone.view()["game"] is None
+                server.send_signal(signal.SIGINT)
+                _, err = server.communicate(timeout=60)
+        finally:
+            server.kill()
+    assert (server.returncode, "Traceback" in err) == (0, False)
