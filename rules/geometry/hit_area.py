@@ -16,8 +16,8 @@ from rules.geometry.shadows import Shadows
 from rules.geometry.shapes import (
     ASIDE_MM,
     GRAZE_MM,
+    NOTHING,
     Floats,
-    Point2,
     Shapes,
     all_mended,
     areal,
@@ -32,6 +32,8 @@ from rules.geometry.shapes import (
 from rules.geometry.shots import Gun, field_of_fire, is_too_high
 from rules.geometry.sight import is_thin
 
+Floors = dict[float, BaseGeometry]  # by height
+
 _BEND_MM = 3.0  # how finely a thin wall is cut before it is bent round the eye
 
 
@@ -40,68 +42,71 @@ def hit_area(scene: Scene, gun: Gun) -> BaseGeometry:
     return united(hit_floors(scene, gun).values())
 
 
+def hit_floors(scene: Scene, gun: Gun) -> Floors:
+    """The hit area on each floor."""
+    return _hit_parts(scene, gun, scene.scenery.floors)
+
+
 def danger_area(scene: Scene, guns: Iterable[Gun], within: BaseGeometry | None = None) -> BaseGeometry:
     """Everywhere that any of the guns could hit a figure."""
-    areas: list[BaseGeometry] = []
-    doubtful = scene.scenery.board if within is None else within
-    middle = doubtful.centroid
+    within = scene.scenery.board if within is None else within
+    floors = _visible(
+        {
+            z_mm: common(floor, within)
+            for z_mm, floor in scene.scenery.floors.items()
+            if floor.intersects(within)
+        }
+    )
+    safe, middle = floors, within.centroid
     # The guns that cover most go first, and leave the others less to work out.
     for gun in sorted(guns, key=lambda gun: gun.body.outline.distance(middle) - gun.range_mm):
-        if not doubtful.is_empty and (found := hit_floors(scene, gun, doubtful)):
-            areas.append(united(found.values()))
-            doubtful = without_specks(doubtful.difference(areas[-1]))
-    return united(areas)
+        hit = _hit_parts(scene, gun, safe)
+        left = {z_mm: without_specks(safe[z_mm].difference(part)) for z_mm, part in hit.items()}
+        safe = _visible(safe | left)
+    return united(areal(floor.difference(safe.get(z_mm, NOTHING))) for z_mm, floor in floors.items())
 
 
-def hit_floors(scene: Scene, gun: Gun, within: BaseGeometry | None = None) -> dict[float, BaseGeometry]:
-    """The hit area on each floor, by the floor's height."""
+def _visible(floors: Floors) -> Floors:
+    return {z_mm: floor for z_mm, floor in floors.items() if not is_speck(floor)}
+
+
+def _hit_parts(scene: Scene, gun: Gun, floors: Floors) -> Floors:
     shooter = scene.settle(gun.body)
-    if within is not None and not shooter.outline.dwithin(within, gun.range_mm):
-        return {}
-    field = around(shooter.outline, gun.range_mm)
-    if cone := field_of_fire(scene, gun):
-        field = common(field, around(cone, scene.rulings.figure_radius_mm))
-    if within is not None:
-        field = common(field, within)
-    if field.is_empty:
-        return {}
-    floors = {}
-    for z_mm, floor in scene.scenery.floors.items():
+    cone = field_of_fire(scene, gun)
+    faced = cone and around(cone, scene.rulings.figure_radius_mm)
+    in_field = {}
+    for z_mm, floor in floors.items():
         rise_mm = scene.rise_mm(z_mm, shooter.pose.z_mm)
-        if rise_mm >= gun.range_mm or is_too_high(scene, gun, z_mm) or not floor.intersects(field):
+        if rise_mm >= gun.range_mm or is_too_high(scene, gun, z_mm):
             continue
-        in_range = common(field, floor)
         flat_mm = math.sqrt(gun.range_mm**2 - rise_mm**2)
-        if rise_mm and _farthest_mm(shooter.pose.spot, in_range) > flat_mm:
-            in_range = common(in_range, around(shooter.outline, flat_mm))
-        if not is_speck(in_range):
-            floors[z_mm] = in_range
-    return _View(scene, gun, field).seen_parts(floors) if floors else {}
-
-
-def _farthest_mm(spot: Point2, shape: BaseGeometry) -> float:
-    return float(np.hypot(*(shapely.get_coordinates(shape) - spot).T).max(initial=0))
+        if floor.dwithin(shooter.outline, flat_mm) and (not faced or floor.intersects(faced)):
+            field = around(shooter.outline, flat_mm)
+            in_field[z_mm] = common(floor, common(field, faced) if faced else field)
+    in_field = _visible(in_field)
+    return _visible(_View(scene, gun, in_field).seen_parts()) if in_field else {}
 
 
 class _View:
-    """What one eye sees of the figures that might stand in a field."""
+    """What one eye sees of the figures that might stand on some floors."""
 
-    def __init__(self, scene: Scene, gun: Gun, field: BaseGeometry) -> None:
+    def __init__(self, scene: Scene, gun: Gun, floors: Floors) -> None:
         shooter = scene.settle(gun.body)
-        self.scene = scene
+        self.scene, self.floors = scene, floors
         self.eye = np.array(shooter.pose.spot)
         self.out_mm = scene.rulings.shoulder_out_mm
-        corners = np.vstack([self.eye, shapely.get_coordinates(field)])
+        corners = np.vstack([self.eye, shapely.get_coordinates(list(floors.values()))])
         span = shapely.LineString(corners).convex_hull
-        far_mm = _farthest_mm(shooter.pose.spot, field) + self.out_mm + 1
+        far_mm = float(np.hypot(*(corners - self.eye).T).max()) + self.out_mm + 1
         shapely.prepare(span)
         units = [unit for unit in scene.cover.near(span, self.out_mm + 1) if unit.name != shooter.name]
         self.solids = scene.screens.near(span, self.out_mm + 1) + units
         self.shadows = Shadows(self.solids, (*shooter.pose.spot, scene.eye_mm(shooter)), far_mm)
 
-    def seen_parts(self, floors: dict[float, BaseGeometry]) -> dict[float, BaseGeometry]:
-        """The part of each floor, by its height, on which a figure is seen."""
-        rulings, shapes = self.scene.rulings, np.array(list(floors.values()), dtype=object)
+    def seen_parts(self) -> Floors:
+        """The part of each floor on which a figure is seen."""
+        rulings, floors = self.scene.rulings, self.floors
+        shapes = np.array(list(floors.values()), dtype=object)
         # Even numbers are the heights of heads, and odd ones those of shoulders.
         heights_mm = np.add.outer(list(floors), (rulings.head_mm, rulings.shoulder_mm)).ravel()
         pieces, height = self.shadows.at(heights_mm)

@@ -125,6 +125,20 @@ def test_the_hit_area_is_shaded_exactly_where_a_shot_is_allowed(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+def test_danger_is_shaded_exactly_where_some_gun_could_hit(seed):
+    chance, scene = random.Random(seed), geo.prepare(tables(seed))
+    guns = [geo.Gun(random_figure(scene, chance, "shooter"), 128) for _ in range(4)]
+    within = Point(160, 160).buffer(140)
+    area = geo.danger_area(scene, guns, within)
+    for _ in range(40):
+        spot = random_figure(scene, chance, "target").pose.spot
+        if is_clear_of_edge(area, spot):
+            shots = (geo.shot(scene, gun, figure(*spot, z)) for gun in guns for z in scene.floors_at(spot))
+            is_hit = any(shot.can_hit for shot in shots)
+            assert area.contains(Point(spot)) == (is_hit and within.contains(Point(spot))), spot
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_rings_that_are_drawn_enclose_the_area(seed):
     chance, scene = random.Random(seed), geo.prepare(tables(seed))
     guns = [geo.Gun(random_figure(scene, chance, "shooter"), 128) for _ in range(4)]
