@@ -38,17 +38,16 @@ def read_file(path: Path, parse: Callable[[bytes], Parsed]) -> Parsed:
 def decode(data: bytes) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"the file is over the limit of {MAX_FILE_BYTES // 10**6} MB. Is it the right one?")
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        if re.search(rb"[\xc2-\xf4][\x80-\xbf]", data):
-            raise InputError("its accents are damaged, or it is cut short. Save it again as UTF-8.") from None
-        text = data.decode("cp1252", errors="replace")  # Notepad's "ANSI"
+    encoding = _encoding(data)
+    text = data.decode(encoding, errors="replace").removesuffix("\x1a")
     if text.startswith("{\\rtf"):
         raise InputError("this is rich text. Save it as plain text (in TextEdit: Format, Make Plain Text).")
-    text = text.removesuffix("\x1a")
     if re.search(r"[\x00-\x08\x0e-\x1f]", text):
         raise InputError("this is not a text file. Is it the right one?")
+    if "\ufffd" in text:
+        if encoding != "utf-8" or not text.replace("\ufffd", "").isascii():
+            raise InputError("its accents are damaged, or it is cut short. Save it again as UTF-8.")
+        text = data.decode("cp1252", errors="replace")  # Notepad's "ANSI"
     return unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text).replace("\ufeff", ""))
 
 
