@@ -3,29 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from shapely import Point
 
 from rules import common
-from rules import geometry as geo
-from rules.common import setting, standing, why_not
-from rules.corrections import pose_at
-from rules.display import Counter, Offer, Overlay, Reading, Shape, Verdict
-from rules.forms import Ask
+from rules.common import setting, why_not
+from rules.display import Counter, Offer, Overlay, Reading, Shape
 from rules.free_play import battlesystem
 from rules.free_play.actions import ACTIONS
 from rules.free_play.numbers import ABOUT, SCALE, TURN_LENGTH
 from rules.free_play.showing import RADIUS, WHERE, circle, distance, looking, unit_offers
-from rules.geometry.shapes import around
-from rules.open_ground import body_of, inches, scene_of, shading, sight_shapes, stand_on_floors
-from rules.play import Command, Play, Refusal
+from rules.open_ground import stand_on_floors
+from rules.play import Command, Play
 from rules.roster import Entry
 from rules.ruleset import RuleSet, Scenario
 from rules.state import State, Unit
-from rules.table import INCH_MM, Place
-from rules.words import listed, obstacle_words
+from rules.table import Place
 
 
 class FreePlay(RuleSet):
