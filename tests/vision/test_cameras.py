@@ -11,7 +11,15 @@ import numpy as np
 import pytest
 
 from tests.vision.waiting import wait_until
-from vision.sources import SourceError, ask_permission, cameras, list_cameras, live, open_source
+from vision.sources import (
+    SourceError,
+    ask_permission,
+    cameras,
+    list_cameras,
+    live,
+    notice_cameras,
+    open_source,
+)
 
 VGA, HD, FULL_HD, UHD = (64, 48), (128, 72), (192, 108), (384, 216)  # a tenth of the real sizes
 
@@ -219,14 +227,15 @@ def test_one_thread_owns_the_camera_and_closing_frees_it(computer):
 
 
 def fake_macos(computer, monkeypatch, answer):
-    """The user's answer arrives only while the run loop turns."""
-    mac = SimpleNamespace(status=0, asked=0)
+    """The user's answer, and news of cameras, arrive only while the run loop turns."""
+    mac = SimpleNamespace(status=0, asked=0, arriving=[])
 
     def request(kind, handler):
         mac.asked += 1
 
     def turn(date):
         mac.status = answer if mac.asked else 0
+        computer.plugged, mac.arriving = computer.plugged + mac.arriving, []
 
     module = SimpleNamespace(
         AVMediaTypeVideo="vide",
@@ -247,6 +256,16 @@ def test_macos_is_asked_once_and_the_answer_awaited(computer, monkeypatch):
     ask_permission()
     ask_permission()
     assert (mac.asked, colour(computer.open("1"))) == (1, 200)
+
+
+def test_a_camera_replugged_on_macos_comes_back_once_it_is_noticed(computer, monkeypatch):
+    mac = fake_macos(computer, monkeypatch, answer=3)
+    ask_permission()
+    source = computer.open("1")
+    mac.arriving = [computer.plugged.pop()]
+    wait_until(lambda: source.lost)
+    notice_cameras()
+    wait_until(lambda: not source.lost)
 
 
 def test_a_denied_permission_is_explained(computer, monkeypatch):

@@ -7,7 +7,7 @@ import cv2
 
 from vision.sources.cameras import CameraInfo, list_cameras, open_camera
 from vision.sources.files import FileKind, kind_of
-from vision.sources.permission import ask_permission
+from vision.sources.macos import ask_permission, notice_cameras
 from vision.sources.photo import StillSource, read_photo
 from vision.sources.source import Frame, Source, SourceError
 from vision.sources.stream import open_stream
@@ -20,6 +20,7 @@ __all__ = [
     "SourceError",
     "ask_permission",
     "list_cameras",
+    "notice_cameras",
     "open_source",
     "read_photo",
     "read_video",

@@ -12,7 +12,7 @@ from cv2_enumerate_cameras import enumerate_cameras
 
 from calibration.camera import Image
 from vision.sources.live import Connection, LiveSource, next_image
-from vision.sources.permission import require_permission
+from vision.sources.macos import require_permission
 from vision.sources.source import SourceError
 
 # Windows' default, Media Foundation, can take a minute to open a camera; DirectShow doesn't.

@@ -1,4 +1,4 @@
-"""The camera permission of macOS. OpenCV asks only on the main thread, and doesn't await the answer."""
+"""What macOS does only on the main thread: ask for the camera, and tell of cameras that come and go."""
 
 from __future__ import annotations
 
@@ -21,8 +21,15 @@ def ask_permission() -> None:
     apple.AVCaptureDevice.requestAccessForMediaType_completionHandler_(apple.AVMediaTypeVideo, lambda _: None)
     deadline = time.monotonic() + ANSWER_S
     while _status() == NOT_ASKED and time.monotonic() < deadline:
-        apple.NSRunLoop.currentRunLoop().runUntilDate_(apple.NSDate.dateWithTimeIntervalSinceNow_(0.05))
+        notice_cameras()
         time.sleep(0.05)
+
+
+def notice_cameras() -> None:
+    """Call now and then on the main thread. Until its run loop turns, a replugged camera stays unknown."""
+    if platform.system() == "Darwin":
+        apple = _avfoundation()
+        apple.NSRunLoop.currentRunLoop().runUntilDate_(apple.NSDate.dateWithTimeIntervalSinceNow_(0))
 
 
 def require_permission() -> None:
