@@ -61,6 +61,9 @@ def drive(play: Play, command: Command) -> None:
 def _run_over(play: Play, unit: Unit, names: list[str]) -> None:
     victims = [play.state.units[name] for name in names]
     harm.hurt(play, victims, RUN_OVER_DAMAGE, driver_of(play.state, unit), "Run over!")
+    if victims and house_of(play.state).run_over_ends_turn:
+        play.state.turn.points = 0
+        record(play.state, rolled={})
 
 
 def confirm_run_over(play: Play, command: Command) -> None:

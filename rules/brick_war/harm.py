@@ -69,6 +69,7 @@ def kill(play: Play, unit: Unit, cry: str = "") -> None:
     unit.alive, unit.health = False, 0
     fate = "is destroyed" if is_machine(unit) else "is dead"
     play.say(f"{cry} {unit.name} {fate}.".lstrip(), "death", unit.name)
+    refit(unit, lost_crew=kit_of(unit).crew)
     for passenger in crew_of(state, unit):
         kill(play, passenger)
     forget_roll(state, unit.name)
@@ -100,6 +101,15 @@ def unseat(state: State, unit: Unit) -> None:
         carrier = state.units[unit.inside]
         refit(carrier, crew=tuple(name for name in kit_of(carrier).crew if name != unit.name))
         unit.inside = None
+
+
+def revive_crew(play: Play, wreck: Unit) -> None:
+    for name in kit_of(wreck).lost_crew:
+        unit = play.state.units[name]
+        if not unit.alive:
+            unit.health, unit.inside, unit.pose = unit.max_health, wreck.name, wreck.pose
+            refit(wreck, crew=(*kit_of(wreck).crew, name))
+            revive(play, unit)
 
 
 def revive(play: Play, unit: Unit) -> None:

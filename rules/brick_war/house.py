@@ -73,11 +73,13 @@ class House(Value):
     stop_on_figures: bool = _rule(False, "A vehicle may stop on top of a figure")
     turning_costs_move: bool = _rule(True, "Turning a vehicle on the spot costs a move")
     turning_runs_over: bool = _rule(False, "Turning a vehicle on the spot runs figures over")
+    run_over_ends_turn: bool = _rule(False, "Running somebody over ends the turn")
     run_over_friends: bool = _rule(True, "Vehicles run over their own team too")
     run_over_doubt_mm: float = _rule(4.0, "Ask about a figure this near a vehicle's track, in mm", 0, 32)
     wrecks_block: bool = _rule(True, "Wrecks block movement and sight")
     repair_wrecks: bool = _rule(True, "A wreck can be repaired")
     repair_needs_crew: bool = _rule(False, "A repair needs somebody inside or beside the vehicle")
+    repair_revives_crew: bool = _rule(False, "Repairing a wreck brings its crew back")
     repair_after_spending: bool = _rule(False, "A repair may start after points are spent")
 
     hit_roll: int = _rule(1, "Lowest die roll that hits (1 means no dice)", 1, 6)

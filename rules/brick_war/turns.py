@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rules.brick_war import victory, words
+from rules.brick_war import harm, victory, words
 from rules.brick_war.house import house_of
 from rules.brick_war.ledger import ledger_of, record
 from rules.brick_war.numbers import PRICES
@@ -89,6 +89,8 @@ def _finish_repair(play: Play, team: str) -> None:
         play.say(f"{vehicle.name} was wrecked before the repair was done.", "no", vehicle.name)
         return
     health = kind_of(vehicle).repaired_health or 0
+    if not vehicle.alive and house_of(play.state).repair_revives_crew:
+        harm.revive_crew(play, vehicle)
     vehicle.alive, vehicle.health = True, health
     vehicle.max_health = max(health, vehicle.max_health or 0)
     refit(vehicle, repaired=True)

@@ -36,6 +36,7 @@ class Kit(Value):
     veteran: bool = False
     seats: int = 0
     crew: tuple[str, ...] = ()  # in the order that they got in
+    lost_crew: tuple[str, ...] = ()  # who died with it
     gun: bool = False
     gun_mm: float = 0.0  # above the wheels
     gun_turns: bool = False  # apart from the hull

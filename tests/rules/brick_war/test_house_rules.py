@@ -137,3 +137,17 @@ def test_a_defender_holds_a_base(chosen):
     battle = Battle(*units, areas=bases, victory="base", defenders_hold_base=chosen)
     battle.do("jump", "Ann", to=(320, 320)).do("end-turn").do("end-turn")
     assert battle.state.winners == (None if chosen else ["red"])
+
+
+@BOTH_WAYS
+def test_running_over_ends_the_turn(chosen):
+    battle = Battle(*crewed("Jeep", "red", 100, 100), blue("Bob", 180, 100), run_over_ends_turn=chosen)
+    assert battle.do("drive", "Jeep", to=(280, 100)).turn == ("blue" if chosen else "red")
+
+
+@BOTH_WAYS
+def test_a_repair_brings_the_crew_back(chosen):
+    battle = Battle(*crewed("Jeep", "red", 100, 100), repair_revives_crew=chosen).set("Jeep", health=0)
+    battle.do("repair", "Jeep").next_round()
+    assert (battle["Jeep"].health, battle["Jeep driver"].health) == (7, 5 if chosen else 0)
+    assert allows(battle, "drive", "Jeep", to=(200, 100)) == chosen
