@@ -15,7 +15,7 @@ from rules.gate import acting_teams
 from rules.play import Command, Play, Refusal
 from rules.state import State, Unit
 from rules.table import Place, Pose
-from rules.words import capital, listed, sentence
+from rules.words import capital, listed, sentence, turn_of
 
 Handler = TypeVar("Handler")
 DRAW = ""  # no team has this name
@@ -65,7 +65,7 @@ def afield(state: State) -> list[Unit]:
 def why_not(state: State, team: str, check: Callable[[], object] = lambda: None) -> str | None:
     """The words for a greyed button, from the same check that the action makes."""
     if team not in acting_teams(state):
-        return "Wait for the others." if state.prompt else f"It's {state.turn.team}'s turn."
+        return "Wait for the others." if state.prompt else f"It's {turn_of(state.turn.team)}."
     try:
         check()
     except Refusal as refusal:
@@ -84,7 +84,7 @@ def pass_turn(play: Play) -> str:
     after = state.teams.index(play.team if state.turn.team is None else state.turn.team) + 1
     team = next((t for t in state.teams[after:] + state.teams[:after] if t in left), play.team)
     state.turn.team, state.turn.number = team, state.turn.number + 1
-    play.say(sentence(f"{team}'s turn"), "turn")
+    play.say(sentence(turn_of(team)), "turn")
     return team
 
 

@@ -9,6 +9,7 @@ from rules.corrections import CORRECTIONS
 from rules.play import Command, Dice, Play, Refusal
 from rules.ruleset import RuleSet, Scenario
 from rules.state import State
+from rules.words import turn_of
 
 
 def open_game(rule_set: RuleSet, scenario: Scenario, dice: Dice) -> Play:
@@ -76,7 +77,7 @@ def _check_turn(state: State, team: str, command: Command) -> None:
     if team not in acting_teams(state):
         if state.prompt:
             raise Refusal("waiting", f"Wait for {' and '.join(state.prompt.teams)} to answer.")
-        raise Refusal("out-of-turn", f"It's {state.turn.team}'s turn, not {team}'s.")
+        raise Refusal("out-of-turn", f"It's {turn_of(state.turn.team)}.")
     for name in (command.unit, *command.moves):
         if name is not None and state.units[name].team != team:
             raise Refusal("not-yours", f"{name} is not on your team.")

@@ -28,6 +28,7 @@ class About(Value):
     blurb: str
     credit: str
     traits: tuple[Ask, ...] = ()  # the roster keys that belong to this game
+    recruits: tuple[dict[str, JsonValue], ...] = ()  # traits dealt in turn to the new units of a team
     hull_if: dict[str, tuple[JsonValue, ...]] = {}  # units with these traits have an outline
     settings: tuple[Ask, ...] = ()  # house rules
     marks: tuple[Literal["door", "ladder", "water", "base"], ...] = ()

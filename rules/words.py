@@ -20,6 +20,10 @@ def capital(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def turn_of(team: str | None) -> str:
+    return f"{team}' turn" if str(team).endswith("s") else f"{team}'s turn"
+
+
 def sentence(words: str) -> str:
     return f"{capital(words)}."
 

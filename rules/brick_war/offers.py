@@ -26,7 +26,7 @@ from rules.forms import Ask, Choice
 from rules.open_ground import body_of
 from rules.play import Command, NeedsRoll, Play, Refusal
 from rules.state import State, Unit
-from rules.words import count
+from rules.words import count, turn_of
 
 NEARLY_SPACES = 1  # what is this far beyond reach is shown greyed, so that players learn the reach
 
@@ -40,7 +40,7 @@ def refusal_now(
     if state.winners is not None:
         return "The game is over."
     if team != state.turn.team:
-        return f"It's {state.turn.team}'s turn."
+        return f"It's {turn_of(state.turn.team)}."
     if state.prompt:
         return f"Answer this first: {state.prompt.words}"
     try:

@@ -9,7 +9,7 @@ from rules.brick_war.numbers import PRICES
 from rules.brick_war.units import kind_of, refit
 from rules.play import Play, Refusal
 from rules.state import State, Unit
-from rules.words import sentence
+from rules.words import sentence, turn_of
 
 
 def price_of(state: State, action: str, unit: Unit | None = None) -> int:
@@ -78,7 +78,7 @@ def begin_turn(play: Play, team: str) -> None:
         _finish_repair(play, team)
         end_turn(play)
     else:
-        play.say(sentence(f"{team}'s turn"), "turn")
+        play.say(sentence(turn_of(team)), "turn")
 
 
 def _finish_repair(play: Play, team: str) -> None:

@@ -6,7 +6,6 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-
 from rules import common
 from rules.common import setting, why_not
 from rules.display import Counter, Offer, Overlay, Reading, Shape
