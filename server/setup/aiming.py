@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 import shapely
 
-from calibration.camera import STUD_MM, Floats, Image
+from calibration.camera import STUD_MM, Camera, Floats, Image
 from calibration.result import Calibration
 from rules.display import Points
 from rules.table import Value
@@ -18,6 +19,8 @@ from vision.walls import blind_spots
 GRID_MM = 4 * STUD_MM
 BLEACHED = 245  # in the dullest of the three colours
 SMALLEST_GLARE_MM = 40.0  # wider than a white tile, figure or wall
+USUAL_VIEW_DEG = (45.0, 115.0)  # of webcams and phones, from corner to corner
+CM_MM, INCH_MM = 10.0, 25.4
 
 
 class Lock(Value):
@@ -52,6 +55,22 @@ def lock_of(image: Image, calibration: Calibration, walls: Sequence[Wall]) -> Lo
         picture_share=min(1.0, shapely.Polygon(outline_px).area / (width * height)),
         blind_share=min(1.0, sum(spot.area for spot in blind) / board.area),
     )
+
+
+def likelier_height(camera: Camera, told_mm: float) -> str:
+    """Such as "84 cm", where 84 inches was typed and would take a very odd lens. Otherwise empty."""
+    half_view_mm = camera.position_mm[2] * math.hypot(*camera.size_px) / 2 / camera.focal_px
+
+    def is_usual(height_mm: float) -> bool:
+        return USUAL_VIEW_DEG[0] < 2 * math.degrees(math.atan2(half_view_mm, height_mm)) < USUAL_VIEW_DEG[1]
+
+    if is_usual(told_mm):
+        return ""
+    for typed_in_mm, meant_mm, unit in ((INCH_MM, CM_MM, "cm"), (CM_MM, INCH_MM, "inches")):
+        number = told_mm / typed_in_mm
+        if is_usual(number * meant_mm):
+            return f"{round(number, 1):g} {unit}"
+    return ""
 
 
 def glare_in(image: Image, outline_px: Points, stud_px: float) -> tuple[Points, ...]:

@@ -1,21 +1,22 @@
-"""Changes to the teams and their units. Each gives a new draft, or raises and changes nothing."""
+"""Changes to the armies. Each gives a new draft, or raises and changes nothing."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from rules.answers import checked
 from rules.play import Refusal
 from rules.roster import MAX_NAME_LETTERS, Entry
+from rules.ruleset import About
 from rules.table import Value
 from server.files import check_roster
 from server.setup.draft import Answers, Draft
 from vision import codes
 
 MountName = Literal["hat", "banner", "base"]
-STARTER_BADGES = 3  # for each team
+FEWEST_TEAMS = 2
 NAMES = (
     "Ace", "Blaze", "Comet", "Dash", "Echo", "Flint", "Gizmo", "Hawk", "Indigo", "Jet", "Koda", "Luna",
     "Maple", "Nova", "Onyx", "Pepper", "Quill", "Rocket", "Scout", "Tango", "Ursa", "Vega", "Wren", "Xeno",
@@ -76,18 +77,44 @@ def with_units(draft: Draft, units: Iterable[Entry]) -> Draft:
 def enrolled(
     draft: Draft, team: str, badges: Sequence[str | None], mount: MountName, traits: Answers
 ) -> Draft:
-    """A new unit for each badge; None is one with no badge."""
+    """A new unit for each badge; None is one with no badge. With no `traits`, the game deals its own."""
     check_team(draft, team)
     for entry, code in itertools.product(draft.units, filter(None, badges)):
         if any(code in codes.turns(worn) for worn in badges_of([entry])):
             raise Refusal("enrolled", f"That one is already {entry.name}, of {entry.team}.")
     carried = MOUNTS[mount].model_dump(exclude={"name"})
-    traits = _checked_traits(draft, traits, "The new unit")
+    dealt = itertools.islice(_dealt_traits(draft.about), len(draft.army_of(team)), None)
     recruits = [
-        Entry(name=name, team=team, badge=code or None, traits=traits, **(carried if code else {}))
-        for code, name in zip(badges, _unused_names(draft.units), strict=False)
+        Entry(
+            name=name,
+            team=team,
+            badge=code or None,
+            traits=_checked_traits(draft, traits or usual, "The new unit"),
+            **(carried if code else {}),
+        )
+        for code, name, usual in zip(badges, _unused_names(draft.units), dealt, strict=False)
     ]
     return with_units(draft, [*draft.units, *recruits])
+
+
+def _dealt_traits(about: About) -> Iterator[Answers]:
+    return itertools.cycle(about.recruits or [{}])
+
+
+def with_game(draft: Draft, game: str) -> Draft:
+    """An army that has nothing that this game knows of is dealt its gear."""
+    if game == draft.game:
+        return draft
+    draft = draft.but(game=game)
+    equipped = {entry.team for entry in draft.roster if entry.traits}
+    dealt = {team: _dealt_traits(draft.about) for team in draft.teams if team not in equipped}
+    units = [
+        entry.model_copy(update={"traits": next(dealt[entry.team]) | entry.traits})
+        if entry.team in dealt
+        else entry
+        for entry in draft.units
+    ]
+    return draft.but(units=tuple(units))
 
 
 def _unused_names(units: Iterable[Entry]) -> Iterator[str]:
@@ -104,8 +131,10 @@ def _checked_traits(draft: Draft, traits: Answers, whose: str) -> Answers:
 
 def edited(draft: Draft, name: str, entry: Entry) -> Draft:
     old = unit_called(draft, name)
-    tidy = {"name": tidied(entry.name), "traits": _checked_traits(draft, entry.traits, entry.name)}
-    entry = entry.model_copy(update=tidy)
+    asked = {ask.key for ask in draft.about.traits}
+    of_other_games = {key: value for key, value in old.traits.items() if key not in asked}
+    traits = of_other_games | _checked_traits(draft, entry.traits, entry.name)
+    entry = entry.model_copy(update={"name": tidied(entry.name), "traits": traits})
     placed = {entry.name if key == name else key: pose for key, pose in draft.placed.items()}
     return with_units(draft.but(placed=placed), (entry if each is old else each for each in draft.units))
 
@@ -138,64 +167,6 @@ def with_army(draft: Draft, team: str, army: Sequence[Entry]) -> Draft:
 def with_armies(draft: Draft, units: Sequence[Entry]) -> Draft:
     """`units` in place of all the armies, and their teams in place of the teams."""
     teams = list(dict.fromkeys(entry.team for entry in units))
-    teams += [team for team in draft.teams if team.casefold() not in map(str.casefold, teams)][
-        : max(0, 2 - len(teams))
-    ]
+    spare = [team for team in draft.teams if team.casefold() not in map(str.casefold, teams)]
+    teams += spare[: max(0, FEWEST_TEAMS - len(teams))]
     return with_units(draft.but(teams=tuple(teams), to_build={}), units)
-
-
-def with_teams(draft: Draft, teams: Sequence[tuple[str, str | None]]) -> Draft:
-    """Each team's name, and the name that it had. A team that is left out goes, with its army and base."""
-    names = tuple(tidied(name) for name, _ in teams)
-    if len({name.casefold() for name in names}) < len(names):
-        raise Refusal("same-name", "Two teams have the same name. Rename one.")
-    now = {was: name for name, (_, was) in zip(names, teams, strict=True) if was is not None}
-    settings = draft.settings
-    for ask in draft.about.settings:
-        if ask.type == "by-team" and isinstance(numbers := settings.get(ask.key), dict):
-            settings[ask.key] = {now[team]: number for team, number in numbers.items() if team in now}
-    table = draft.table and draft.table.model_copy(
-        update={
-            "areas": tuple(
-                area.model_copy(update={"team": area.team and now[area.team]})
-                for area in draft.table.areas
-                if area.team is None or area.team in now
-            ),
-            "items": tuple(
-                item.model_copy(update={"team": now.get(item.team or "")}) for item in draft.table.items
-            ),
-        }
-    )
-    to_build = {now[team]: wanted for team, wanted in draft.to_build.items() if team in now}
-    units = [entry.model_copy(update={"team": now[entry.team]}) for entry in draft.units if entry.team in now]
-    return with_units(
-        draft.but(teams=names, table=table, to_build=to_build).with_settings(draft.game, settings), units
-    )
-
-
-def with_suggestions(draft: Draft, team: str, count: int) -> Draft:
-    """Those already suggested stay, as a child may be building them; and no two teams get the same."""
-    kept = draft.to_build.get(team, ())[:count]
-    others = [code for other, wanted in draft.to_build.items() if other != team for code in wanted]
-    taken = [*badges_of(draft.units), *others, *kept]
-    more = codes.suggest(count - len(kept), taken, draft.tiles) if count > len(kept) else []
-    return draft.but(to_build=draft.to_build | {team: (*kept, *more)})
-
-
-def with_starter_suggestions(draft: Draft) -> Draft:
-    for team in draft.teams:
-        if team not in draft.to_build:
-            worn = badges_of(entry for entry in draft.units if entry.team == team)
-            draft = with_suggestions(draft, team, max(0, STARTER_BADGES - len(worn)))
-    return draft
-
-
-def with_tiles(draft: Draft, tiles: Mapping[str, int] | None) -> Draft:
-    """Every team's suggestions are made again, in turns, so that scarce tiles are shared fairly."""
-    counts = {team: max(len(draft.to_build.get(team, ())), STARTER_BADGES) for team in draft.teams}
-    found = iter(codes.suggest(sum(counts.values()), badges_of(draft.units), tiles))
-    dealt: dict[str, tuple[str, ...]] = dict.fromkeys(counts, ())
-    turns = (team for round_ in range(max(counts.values())) for team in counts if round_ < counts[team])
-    for team, code in zip(turns, found, strict=False):
-        dealt[team] += (code,)
-    return draft.but(tiles=tiles, to_build=dealt)

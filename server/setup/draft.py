@@ -8,7 +8,7 @@ from pydantic import Field, JsonValue
 
 from rules.answers import checked
 from rules.forms import Ask
-from rules.games import GAMES
+from rules.games import GAMES, MAIN_GAME
 from rules.play import Refusal
 from rules.roster import Entry
 from rules.ruleset import About
@@ -20,7 +20,14 @@ Pixel = tuple[float, float]
 Corners = Annotated[tuple[Pixel, ...], Field(min_length=4, max_length=4)]
 Answers = dict[str, JsonValue]
 
+FORMAT = 1  # of drafts, of the notes kept with a game, and of saved armies and tables
 USUAL_HULL_STUDS = (8.0, 6.0)
+NO_HULL = {
+    "hull_studs": None,
+    "turret_badge": None,
+    "turret_badge_height_mm": None,
+    "turret_offset_studs": (0, 0),
+}
 
 
 class Rig(Value):
@@ -39,6 +46,10 @@ class Rig(Value):
             Setup(self.height_mm, self.corners_px, self.size_mm, self.wall_taps) if self.height_mm else None
         )
 
+    @property
+    def is_ready(self) -> bool:
+        return bool(self.source and self.height_mm)
+
     def told(self, setup: Setup) -> Rig:
         return Rig(
             source=self.source,
@@ -53,18 +64,20 @@ class Rig(Value):
 class Notes(Value):
     """Kept with a game, to find its table again."""
 
+    format: int = FORMAT
     rig: Rig | None = None
     likeness: Likeness | None = None
 
 
 class Draft(Value):
-    game: str = next(iter(GAMES))
+    format: int = FORMAT
+    game: str = MAIN_GAME
     rig: Rig | None = None  # None for a table with no camera
     table: Table | None = None
     likeness: Likeness | None = None  # once there is one, the table's frame and walls are the host's
     table_name: str = ""
     teams: tuple[str, ...] = ("red", "blue")
-    units: tuple[Entry, ...] = ()  # with the traits of whichever game they were last changed for
+    units: tuple[Entry, ...] = ()  # with the traits of every game that they have played
     placed: dict[str, Pose] = {}  # by hand
     to_build: dict[str, tuple[str, ...]] = {}  # the badges suggested to each team
     tiles: dict[str, int] | None = None  # how many of each colour the family owns; None for plenty
@@ -84,6 +97,9 @@ class Draft(Value):
         in_order = sorted(self.units, key=lambda entry: self.teams.index(entry.team))
         return tuple(fitted(entry, self.about) for entry in in_order)
 
+    def army_of(self, team: str) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.units if entry.team == team)
+
     @property
     def game_table(self) -> Table | None:
         return self.table and fitted_table(self.table, self.about)
@@ -101,16 +117,17 @@ class Draft(Value):
 
 
 def fitted(entry: Entry, about: About) -> Entry:
-    """With only the traits that this game knows, and an outline if it needs one."""
+    """With only the traits that this game knows, and an outline only if it needs one."""
     traits = _answers_to(about.traits, entry.traits)
     result = entry.model_copy(update={"traits": traits})
     if result.badge_top_mm != entry.badge_top_mm:  # the figure still wears its helmet
         result = result.model_copy(update={"badge_height_mm": entry.badge_top_mm})
     filled = checked(about.traits, traits, entry.name)
-    has_hull = about.hull_if and all(filled.get(key) in values for key, values in about.hull_if.items())
-    if has_hull and entry.hull_studs is None:
-        result = result.model_copy(update={"hull_studs": USUAL_HULL_STUDS})
-    return result
+    if not about.hull_if:  # the game takes no notice of outlines
+        return result
+    if all(filled.get(key) in values for key, values in about.hull_if.items()):
+        return result.model_copy(update={"hull_studs": entry.hull_studs or USUAL_HULL_STUDS})
+    return result.model_copy(update=NO_HULL)
 
 
 def fitted_table(table: Table, about: About) -> Table:

@@ -19,7 +19,7 @@ from vision.tracking import Tracker
 from vision.walls import changed
 
 FEEDS_TO_SETTLE = 3
-MIRRORED = "The picture is mirrored. Flip it in set-up, or turn off mirroring in the camera's settings."
+MIRRORED = "The picture is mirrored. Flip it on the laptop, or turn off mirroring in the camera's settings."
 PICTURE_EVERY_S = 1.0
 PICTURE_PX, MOST_PX_PER_MM, PICTURE_QUALITY = 2000, 2.0, 78
 THUMBNAIL_PX_PER_MM = 1 / STUD_MM

@@ -1,4 +1,4 @@
-"""Armies and tables that are saved under a name, and tables as files."""
+"""What set-up stores: the draft, armies and tables under a name, and tables as files."""
 
 from __future__ import annotations
 
@@ -12,12 +12,11 @@ from rules.roster import Entry
 from rules.table import Table, Value
 from server.files import InputError
 from server.files.text import decode, first_fault
-from server.setup.draft import Draft, Rig
+from server.setup.draft import FORMAT, Draft, Rig
 from server.setup.likeness import Likeness
 from server.setup.scenery import with_ids
-from server.store import Store
+from server.store import Store, StoreError
 
-FORMAT = 1
 MAX_SAVED = 200  # of each kind
 Kind = Literal["army", "table"]
 
@@ -37,6 +36,24 @@ class SavedTable(Value):
 Saved = TypeVar("Saved", SavedArmy, SavedTable)
 
 
+def stored_draft(store: Store) -> Draft:
+    stored = store.get("setup", "draft") or {}
+    if _is_newer(stored):
+        raise StoreError("The saved set-up is from a newer Studsight. Update Studsight to use it.")
+    try:
+        return Draft.model_validate(stored)
+    except ValidationError as error:
+        raise store.damaged("holds a set-up that cannot be read") from error
+
+
+def store_draft(store: Store, draft: Draft) -> None:
+    store.put("setup", "draft", draft.model_dump(mode="json"))
+
+
+def _is_newer(data: object) -> bool:
+    return isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT
+
+
 def save(store: Store, kind: Kind, name: str, saved: SavedArmy | SavedTable) -> None:
     names = store.names(kind)
     if name not in names and len(names) >= MAX_SAVED:
@@ -54,7 +71,7 @@ def load(store: Store, kind: Kind, name: str, shape: type[Saved]) -> Saved:
 def _parsed(data: object, kind: Kind, shape: type[Saved]) -> Saved:
     if not isinstance(data, dict) or not isinstance(data.get("format"), int):
         raise InputError(f"This is no Studsight {kind}. Choose a file that was exported from this page.")
-    if data["format"] > FORMAT:
+    if _is_newer(data):
         raise InputError(f"This {kind} is from a newer Studsight. Update Studsight to use it.")
     try:
         return shape.model_validate(data)
@@ -86,6 +103,6 @@ def parse_table_file(data: bytes) -> SavedTable:
 
 def with_saved_table(draft: Draft, saved: SavedTable, name: str) -> Draft:
     """The camera that is set up now looks for it; failing that, the one it was saved with."""
-    is_set_up = draft.rig and draft.rig.source and draft.rig.height_mm
+    is_set_up = draft.rig and draft.rig.is_ready
     rig = (draft.rig if is_set_up else saved.rig or draft.rig) if saved.likeness else None
     return draft.but(table=saved.table, likeness=saved.likeness, rig=rig, table_name=name, placed={})

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.play import Refusal
-from rules.table import MAX_MARKS, Table, Wall
+from rules.table import MAX_MARKS, Table
 from server.convert import table_of, vision_walls_of
 from server.setup.draft import Draft, Pixel, Rig, fitted_table
 from server.setup.likeness import Likeness
@@ -116,8 +116,3 @@ def edited(draft: Draft, table: Table) -> Draft:
         raise Refusal("full", f"A table has room for {MAX_MARKS} of each mark. Erase some.")
     kept = {"walls": with_ids(table.walls), "grid": table.grid or whole.grid, **marks}
     return draft.but(table=table.model_copy(update=kept))
-
-
-def with_walls_after_a_game(table: Table, walls: Sequence[Wall]) -> Table:
-    shut = tuple(wall.model_copy(update={"door": wall.door and "closed"}) for wall in walls)
-    return table.model_copy(update={"walls": shut})

@@ -12,6 +12,7 @@ from tests.browser.conftest import LAPTOP
 from tests.browser.player import Player
 from tests.rendered import rendered
 from tests.serving import Served, wait_for
+from tests.vision.test_streams import phone  # noqa: F401
 from vision import codes
 
 ON_SCREEN = """(layer, [x, y]) => {
@@ -79,7 +80,7 @@ def test_from_an_empty_folder_to_a_won_game_and_one_tap_to_the_next(tmp_path, op
     with Served(tmp_path, source=rendered("meadow").folder / "photo.jpg") as served:
         host = Hands(open_page(served.host_url, LAPTOP))
         host.press("Brick War")
-        host.measure("Lens to table", "84")
+        host.page.get_by_label("Lens to table").fill("84cm")
         host.press("Find the table")
         expect(host.page.get_by_text("Locked onto the studs: a table of 102 × 51 cm")).to_be_visible()
         assert_usable(host.page)
@@ -102,15 +103,25 @@ def test_from_an_empty_folder_to_a_won_game_and_one_tap_to_the_next(tmp_path, op
         red.sheet.get_by_role("group", name="Weapon", exact=True).get_by_text("Melee").click()
         red.save()
 
+        host.press("Teams and their order")
+        host.sheet.get_by_label("Name of team 1").fill("Rust")
+        host.save()
+        expect(red.page.get_by_role("heading", name="Build the Rust army")).to_be_visible()
+
         host.press("Next", "Start the game")
+        Player(host.page).menu("Camera")
+        expect(host.page.get_by_text("Locked onto the studs")).to_be_visible()
+        expect(host.button("Scan as a new table")).to_have_count(0)
+        host.press("Back to the game")
         attacker = Player(red.page)
         expect(attacker.turn).to_contain_text("Your turn!")
         attacker.unit("<b>Zoë").press("Enter")
         attacker.press("Ace")
         attacker.press("Attack Ace")
-        expect(blue.page.get_by_text(re.compile("Red wins", re.IGNORECASE)).first).to_be_visible()
-        first_table = served.room.match.state.table
-        served.client(host=True).post("/api/leave")
+        expect(blue.page.get_by_text(re.compile("Rust wins", re.IGNORECASE)).first).to_be_visible()
+        first_table = served.room.match.book.opening.state.table
+        host.press("New game")
+        expect(host.button("Play again")).to_be_visible()
         for hands in (host, red, blue):
             hands.page.close()
 
@@ -119,6 +130,19 @@ def test_from_an_empty_folder_to_a_won_game_and_one_tap_to_the_next(tmp_path, op
         host.press("Play again")
         expect(Player(host.page).unit("Ace")).to_be_visible()
         assert served.room.match.state.table == first_table
+
+
+def test_an_old_phone_is_connected_by_the_address_that_its_app_shows(tmp_path, open_page, phone):  # noqa: F811
+    with Served(tmp_path) as served:
+        host = Hands(open_page(served.host_url))
+        host.press("Brick War", "A phone as the camera")
+        host.sheet.get_by_label("Address").fill(phone.address)
+        host.press("Connect")
+        expect(host.page.get_by_text("No video comes from")).to_be_visible()
+        with host.page.expect_response(lambda reply: "camera.jpg" in reply.url and reply.ok):
+            host.press("Try http")
+        expect(host.page.get_by_label("Lens to table")).to_be_visible()
+        assert served.desk.draft.rig.source == f"http://{phone.address}/video"
 
 
 def test_a_bare_table_its_walls_by_colour_and_a_tank_dragged_on_its_picture(tmp_path, open_page):
@@ -207,7 +231,7 @@ def test_a_castle_is_drawn_on_a_phone_with_no_camera_and_changed_in_mid_game(tmp
         for team in ("Blue", "Red"):
             host.page.get_by_role("group", name="Whose army").get_by_role("button", name=team).click()
             host.press("Add a unit")
-            host.save()
+            expect(host.page.locator(".unit-card")).to_have_count(1)
         host.drag((472, 232), (300, 100))  # from the middle of the right edge
         wait_for(lambda: served.desk.draft.placed)
         host.press("Next", "Roll real dice")

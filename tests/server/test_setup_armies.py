@@ -54,6 +54,7 @@ class Tally(RuleSet):
         update={
             "id": "tally",
             "traits": (),
+            "recruits": (),
             "hull_if": {},
             "marks": (),
             "grid_squares": (12, 12),
@@ -156,6 +157,39 @@ def test_a_mount_sets_the_badges_height_and_offset(laptop):
     assert worn == [(48.8, (0, 0)), (57.6, (-2.5, 0)), (6.4, (-2.5, 0))]
 
 
+def test_every_team_is_dealt_the_same_gear_whichever_game_it_enrolled_for(laptop):
+    def weapons(team):
+        return [entry["traits"].get("weapon") for entry in laptop.entries().values() if entry["team"] == team]
+
+    laptop.send("POST", "units", team="blue", badges=[None, None])
+    assert weapons("blue") == ["medium", "heavy", "sniper"]
+    laptop.send("PUT", "game", game="skirmish")
+    laptop.send("PUT", "unit", name="Blaze", entry=laptop.entries()["Blaze"] | {"name": "Boss"})
+    laptop.send("DELETE", "units?team=red")
+    laptop.send("POST", "units", team="red", badges=[None] * 3)
+    laptop.send("PUT", "game", game="brick-war")
+    assert weapons("red") == weapons("blue") == ["medium", "heavy", "sniper"]
+
+
+def test_a_tank_from_any_game_can_start_in_every_other(laptop):
+    tank = {
+        "hull_studs": [8, 6],
+        "badge_height_mm": 35.2,
+        "turret_badge": "KWGR",
+        "turret_badge_height_mm": 44.8,
+    }
+    laptop.send("POST", "units", team="red", badges=[None])  # somebody to drive it
+    for game in (game for game in GAMES if GAMES[game].about.hull_if):
+        laptop.send("PUT", "game", game=game)
+        kind = {key: values[-1] for key, values in GAMES[game].about.hull_if.items()}
+        laptop.send("PUT", "unit", name="Ace", entry=laptop.entries()["Ace"] | tank | {"traits": kind})
+        for other in GAMES:
+            laptop.send("PUT", "game", game=other)
+            laptop.send("POST", "start")
+            assert "Ace" in laptop.served.room.match.state.units
+            laptop.host.post("/api/leave")
+
+
 def test_suggestions_fit_the_tiles_and_stay_put_while_others_enrol(laptop):
     tiles = {"R": 6, "Y": 6, "B": 6, "W": 6, "K": 6}
     laptop.send("PUT", "tiles", tiles=tiles)
@@ -171,11 +205,14 @@ def test_suggestions_fit_the_tiles_and_stay_put_while_others_enrol(laptop):
 
 def test_teams_are_renamed_reordered_and_added_with_their_handicaps(laptop):
     laptop.send("PUT", "rules", settings={"extra_points": {"red": 2}}, real_dice=True)
+    phones = [laptop.served.client(seat=seat) for seat in ("red", "blue", ["red", "blue"])]
     laptop.send(
         "PUT",
         "teams",
         teams=[{"name": "blue", "was": "blue"}, {"name": "Ninjas", "was": "red"}, {"name": "green"}],
     )
+    seated = [phone.get("/api/me").json()["teams"] for phone in phones]
+    assert seated == [["Ninjas"], ["blue"], ["Ninjas", "blue"]]
     assert "green team has no units" in laptop.host.post("/api/setup/start").json()["words"]
     laptop.send("POST", "units", team="green", badges=[None])
     laptop.send("POST", "start")
@@ -202,6 +239,8 @@ def test_an_army_is_saved_exported_and_imported(laptop):
         "Blaze": "blue",
     }
     assert laptop.host.put("/api/setup/army/file", content=b"\x89PNG\x00\x01").status_code == 422
+    no_kind = b'[[unit]]\nname = "Tank"\nteam = "red"\nhull_studs = [8, 6]'
+    assert "kind" in laptop.host.put("/api/setup/army/file", content=no_kind).json()["words"]
     laptop.host.put("/api/setup/army/file", content=file).raise_for_status()
     assert laptop.entries() == before
 

@@ -13,6 +13,7 @@ from calibration.result import CalibrationError
 from rules.games import GAMES
 from server import watcher
 from server.files import parse_roster
+from server.setup.aiming import likelier_height
 from server.setup.following import Following
 from tests.rendered import rendered
 from tests.serving import Served, wait_for
@@ -39,7 +40,7 @@ class PretendCamera:
     def open(self, source):
         if not self.is_plugged_in:
             raise SourceError("Pretend is unplugged: plug it in again.")
-        self.is_open = True
+        self.is_open, self.source = True, source
         return self
 
     def newest(self):
@@ -150,7 +151,7 @@ def test_phones_see_only_the_table_and_a_still_one_costs_nothing(tmp_path, camer
         assert not feeds
 
 
-def test_a_mirrored_camera_is_offered_a_flip(tmp_path, camera):
+def test_a_mirrored_camera_is_flipped_and_so_is_another_in_mid_game(tmp_path, camera):
     camera.show(cv2.flip(CITY.image, 1))
     with Served(tmp_path, roster=ROSTER) as served:
         host = served.client(host=True)
@@ -164,6 +165,27 @@ def test_a_mirrored_camera_is_offered_a_flip(tmp_path, camera):
         host.post("/api/setup/camera/flip").raise_for_status()
         assert not settled(served, "camera")["looks_mirrored"]
         assert_as_at_the_start(poses_in(settled(served)))
+
+        host.post("/api/setup/start").raise_for_status()
+        other = "http://127.0.0.1/video"  # the pretend camera answers to any address
+        before = host.game()
+        camera.show(cv2.flip(cv2.resize(CITY.image, None, fx=0.9, fy=0.9), 1))
+        host.put("/api/setup/camera", json={"source": other}).raise_for_status()
+        wait_for(lambda: camera.source == other and host.post("/api/setup/camera/flip").is_success)
+        assert settled(served, "camera")["lock"]["size_mm"] == [768, 512]
+        assert host.post("/api/setup/camera/scan").json()["name"] == "playing"
+        after = host.game()
+        assert (after["state"], after["ghosts"]) == (before["state"], [])
+    camera.is_plugged_in = False
+    with Served(tmp_path) as served:
+        assert (served.desk.rig.source, served.desk.rig.flipped) == (other, True)
+
+
+@pytest.mark.parametrize(
+    ("told_mm", "meant"), [(840, ""), (700, ""), (84 * 25.4, "84 cm"), (330, "33 inches")]
+)
+def test_a_height_in_the_wrong_unit_is_noticed(told_mm, meant):
+    assert likelier_height(rendered("meadow").true_calibration().camera, told_mm) == meant
 
 
 def test_enrolled_badges_have_their_true_fronts_and_vehicles_stop_being_walls(tmp_path, camera):

@@ -11,7 +11,7 @@ from rules.play import Refusal
 from rules.roster import MAX_UNITS, Entry, Name
 from rules.table import Pose, Value
 from server.access import Caller
-from server.setup import armies, pdf
+from server.setup import armies, pdf, suggestions
 from server.setup.draft import Answers, Draft
 from server.setup.routes.given import DeskOf, download
 
@@ -27,7 +27,7 @@ class Enrolment(Value):
         min_length=1, max_length=MAX_UNITS, description="Each read from its front; null for a unit with none."
     )
     mount: armies.MountName = "hat"
-    traits: Answers = {}
+    traits: Answers = Field({}, description="With none, the game deals a mix of gear.")
 
 
 class Unit(Value):
@@ -106,7 +106,7 @@ def suggest(wanted: Wanted, desk: DeskOf, caller: Caller) -> None:
     """How many badges a team wants to build. It gets fewer when the tiles run out."""
     caller.must_command(wanted.team)
     armies.check_team(desk.draft, wanted.team)
-    desk.change(lambda draft: armies.with_suggestions(draft, wanted.team, wanted.count))
+    desk.change(lambda draft: suggestions.with_suggestions(draft, wanted.team, wanted.count))
 
 
 @router.put("/tiles")
@@ -114,7 +114,7 @@ def count_tiles(owned: Tiles, desk: DeskOf, caller: Caller) -> None:
     """The family's box of 1×1 tiles, which any player may count. Null is plenty of every colour."""
     caller.must_command(next(iter(caller.teams), None))
     tiles = None if owned.tiles is None else {str(colour): count for colour, count in owned.tiles.items()}
-    desk.change(lambda draft: armies.with_tiles(draft, tiles))
+    desk.change(lambda draft: suggestions.with_tiles(draft, tiles))
 
 
 @router.get("/badges.pdf", response_class=Response, responses={200: {"content": {"application/pdf": {}}}})

@@ -1,4 +1,7 @@
-"""Choosing and aiming the camera. All of it is the host's: the whole picture shows a child's room."""
+"""Choosing and aiming the camera. All of it is the host's: the whole picture shows a child's room.
+
+The camera, its height and its flip may also change in mid-game.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +16,7 @@ from rules.play import Refusal
 from rules.table import Size, Value
 from server.files import InputError, parse_length_mm
 from server.setup import tables
-from server.setup.aiming import Lock, lock_of
+from server.setup.aiming import Lock, likelier_height, lock_of
 from server.setup.desk import Desk
 from server.setup.draft import Corners, Rig
 from server.setup.likeness import jpeg_of
@@ -40,6 +43,7 @@ class Aiming(Value):
     chosen: bool
     picture_px: tuple[int, int] | None
     height_mm: float | None
+    likelier_height: str = Field(description="The same number in the other unit, if that fits a usual lens.")
     corners_px: Corners | None
     size_mm: tuple[float, float] | None
     flipped: bool
@@ -66,7 +70,7 @@ class BareTable(Value):
 
 @router.get("/cameras")
 def cameras(desk: DeskOf) -> list[Device]:
-    found, in_use = list_cameras(), desk.draft.rig and desk.draft.rig.source
+    found, in_use = list_cameras(), desk.rig and desk.rig.source
     names = [camera.name for camera in found]
     # Numbers shift when cameras come and go, so a name is remembered wherever it is enough.
     sources = [each.name if names.count(each.name) == 1 else str(each.index) for each in found]
@@ -79,7 +83,7 @@ def cameras(desk: DeskOf) -> list[Device]:
 @router.get("/camera")
 def aiming(desk: DeskOf) -> Aiming:
     draft, sight, image = desk.draft, desk.sight, desk.watcher.preview()
-    rig, scan = draft.rig or Rig(), sight.scan
+    rig, scan = desk.rig or Rig(), sight.scan
     lock = None
     if scan and sight.image is not None and sight.state not in (CameraState.MOVED, CameraState.LOST):
         lock = lock_of(sight.image, scan.calibration, scan.walls)
@@ -88,6 +92,9 @@ def aiming(desk: DeskOf) -> Aiming:
         chosen=bool(rig.source),
         picture_px=(image.shape[1], image.shape[0]) if image is not None and sight.camera_name else None,
         height_mm=rig.height_mm,
+        likelier_height=likelier_height(scan.calibration.camera, rig.height_mm)
+        if scan and rig.height_mm
+        else "",
         corners_px=rig.corners_px,
         size_mm=rig.size_mm,
         flipped=rig.flipped,
@@ -123,7 +130,7 @@ def choose(chosen: Chosen, desk: DeskOf) -> None:
         raise InputError(
             "That is no camera's address. It starts with http:// or rtsp://, as the app shows it."
         )
-    desk.choose_camera(source)
+    desk.change_camera(lambda draft: tables.with_source(draft, source))
 
 
 @router.put("/camera/height")
@@ -134,7 +141,7 @@ def set_height(measured: Height, desk: DeskOf) -> None:
             f"{measured.height} cannot be right: a camera hangs {LOWEST_MM // 10} cm to "
             f"{HIGHEST_MM // 1000} m above the table. Check the unit."
         )
-    desk.look_again(lambda draft: tables.with_height(draft, height_mm))
+    desk.change_camera(lambda draft: tables.with_height(draft, height_mm), afresh=True)
 
 
 @router.put("/camera/corners")
@@ -150,10 +157,10 @@ def use_studs(desk: DeskOf) -> None:
 @router.post("/camera/flip")
 def flip(desk: DeskOf) -> None:
     width_px = _newest_picture(desk).shape[1]
-    desk.change(lambda draft: tables.flipped(draft, width_px))
+    desk.change_camera(lambda draft: tables.flipped(draft, width_px))
 
 
 @router.post("/camera/scan")
 def scan_as_new(desk: DeskOf) -> None:
     """Forgets the draft's table, and takes whatever is under the camera now."""
-    desk.look_again(tables.forgotten)
+    desk.change(tables.forgotten, afresh=True)

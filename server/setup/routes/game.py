@@ -8,14 +8,15 @@ from pydantic import Field
 from rules.answers import checked, hint
 from rules.games import GAMES
 from rules.play import Refusal
-from rules.roster import MAX_TEAMS, Entry, Name
+from rules.roster import MAX_TEAMS, Entry
 from rules.table import Pose, Table, Value
 from server.access import Host
 from server.files import roster_warnings
-from server.setup import armies, spotting
+from server.setup import armies, spotting, teams
 from server.setup.draft import Answers, Draft
 from server.setup.routes.given import DeskOf
 from server.setup.spotting import Recruit, Spotted
+from server.setup.teams import Team
 
 router = APIRouter()
 
@@ -56,13 +57,10 @@ class GameChoice(Value):
     game: str
 
 
-class Team(Value):
-    name: Name
-    was: Name | None = Field(None, description="Its name until now; null for a new team.")
-
-
 class Teams(Value):
-    teams: tuple[Team, ...] = Field(min_length=2, max_length=MAX_TEAMS, description="In the order of play.")
+    teams: tuple[Team, ...] = Field(
+        min_length=armies.FEWEST_TEAMS, max_length=MAX_TEAMS, description="In the order of play."
+    )
 
 
 class HouseRules(Value):
@@ -123,12 +121,13 @@ def choose_game(choice: GameChoice, desk: DeskOf, _: Host) -> None:
         raise Refusal(
             "no-such-game", f'There is no game called "{choice.game[:40]}". {hint(choice.game, GAMES)}'
         )
-    desk.change(lambda draft: draft.but(game=choice.game))
+    desk.change(lambda draft: armies.with_game(draft, choice.game))
 
 
 @router.put("/teams")
 def set_teams(wanted: Teams, desk: DeskOf, _: Host) -> None:
-    desk.change(lambda draft: armies.with_teams(draft, [(team.name, team.was) for team in wanted.teams]))
+    desk.change(lambda draft: teams.with_teams(draft, wanted.teams))
+    teams.reseat(desk.room, wanted.teams)
 
 
 @router.put("/rules")

@@ -6,7 +6,7 @@ import { el, patch } from "../shared/dom.js";
 import { confirmSheet, openSheet } from "../shared/sheet.js";
 import { capitalised } from "../shared/teams.js";
 import { toast, toastRefusal } from "../shared/toast.js";
-import { downloadLink, form } from "./parts.js";
+import { downloadLink, field, form } from "./parts.js";
 import { query } from "./session.js";
 
 export function openTables(session) {
@@ -103,12 +103,7 @@ function openLibrary(session, { kind, shelf, title, name, isEmpty, team, accept 
     picker.value = "";
   }
 
-  const nameField = el(
-    "label",
-    { class: "field grow" },
-    el("span", { class: "label" }, "Save this one as"),
-    nameBox,
-  );
+  const nameField = field("Save this one as", nameBox, "grow");
   const saving = form(
     save,
     el("div", { class: "row bottoms" }, nameField, button("Save", null, { kind: "primary", type: "submit" })),

@@ -1,13 +1,14 @@
 // Set-up: the host's steps on the laptop, and each player's army on their phone.
 
-import { el, fill, useStyles } from "../shared/dom.js";
+import { el, fill } from "../shared/dom.js";
 import { hostScreen } from "./host.js";
+import { useSetupStyles } from "./parts.js";
 import { playerScreen } from "./player.js";
 import { Session } from "./session.js";
 
 /** Returns { update(view), close() }. */
 export function mountSetup(root, connection) {
-  for (const name of ["setup", "army", "editor"]) useStyles(`/web/setup/${name}.css`);
+  useSetupStyles();
   fill(root, el("p", { class: "waiting" }, "Opening the box…"));
   let screen = null;
 

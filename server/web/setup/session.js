@@ -21,6 +21,18 @@ export class Session {
     return this.connection.view;
   }
 
+  /** Until the host has chosen to play with no camera. */
+  get usesBadges() {
+    return this.draft.has_camera || !this.draft.table;
+  }
+
+  /** The names of those who sit at a team and are connected. */
+  playersOf(team) {
+    return this.view.seats
+      .filter((seat) => seat.connected && seat.teams.includes(team))
+      .map((seat) => seat.name);
+  }
+
   unitsOf(team) {
     return this.draft.units.filter((unit) => unit.entry.team === team);
   }

@@ -7,6 +7,8 @@ const PING_EVERY_MS = 3000;
 const RETRY_MS = [200, 500, 1000, 2000, 3000];
 const QUIET_FAILURES = 1; // a link that is back at the first try needs no notice
 
+const seating = (view) => JSON.stringify(view.seats.map((seat) => seat.teams));
+
 class Connection {
   constructor() {
     this.view = null;
@@ -73,9 +75,20 @@ class Connection {
   receive(data) {
     this.silentBeats = 0;
     if (data === "pong") return;
+    const before = this.view;
     this.view = JSON.parse(data);
+    if (before && this.me.seat && seating(before) !== seating(this.view)) this.askWhoWeAre();
     this.failures = 0;
     this.trouble = "";
+    this.tell();
+  }
+
+  /** The host may have renamed our team. Only the newest answer counts. */
+  async askWhoWeAre() {
+    const question = (this.question = get("/api/me").catch(() => null));
+    const me = await question;
+    if (question !== this.question || me?.seat !== this.me.seat) return;
+    this.me = me;
     this.tell();
   }
 

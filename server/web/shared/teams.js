@@ -79,5 +79,6 @@ export function teamTag(team, teams) {
 }
 
 export function capitalised(words) {
+  if (/^\w+:\/\//.test(words)) return words; // a stream's address
   return words.replace(/^./u, (first) => first.toUpperCase());
 }

@@ -15,7 +15,7 @@ import { unitMode } from "../modes/unit.js";
 import { armyLists, counterList, eventList } from "../records.js";
 import { isMuted, setMuted } from "../sounds.js";
 import { correctCounter, correctGame, gameNumbers } from "./corrections.js";
-import { editWalls, newGame } from "./hosting.js";
+import { changeCamera, editWalls, newGame } from "./hosting.js";
 import { openLiveSheet } from "./live.js";
 
 const CAMERA_WORDS = {
@@ -39,6 +39,7 @@ export function openMenu(play) {
     ["flag", "Change team", openSeat],
     ["phone", "Invite", openInvitation],
     host && play.about && ["wall", "Edit walls", editWalls],
+    host && play.view.camera.state && ["camera", "Camera", changeCamera],
     host && ["plus", "New game", newGame],
   ];
   const tile = ([icon, label, open]) => {
@@ -55,10 +56,19 @@ export function openMenu(play) {
 }
 
 export function openCamera(play) {
-  openLiveSheet(play, "Camera", () => {
+  openLiveSheet(play, "Camera", (sheet) => {
     const { state, advice } = play.view.camera;
     const lines = advice.map((words) => el("p", { class: "notice" }, capitalised(words)));
-    return [el("h3", {}, capitalised(state ?? "no camera")), el("p", {}, CAMERA_WORDS[state]), lines];
+    const change = () => {
+      sheet.close();
+      changeCamera(play);
+    };
+    return [
+      el("h3", {}, capitalised(state ?? "no camera")),
+      el("p", {}, CAMERA_WORDS[state]),
+      lines,
+      play.connection.me.host && button("Aim, reconnect or change it", change, { icon: "camera" }),
+    ];
   });
 }
 

@@ -34,7 +34,7 @@ export function openSummary(play) {
   };
   const footer = [
     button("Watch the replay", watch, { kind: "primary", icon: "play" }),
-    play.connection.me.host && button("New game", newGame),
+    play.connection.me.host && button("New game", () => newGame(play)),
   ];
   const sheet = openSheet("Game over", [banner, figures], { footer });
   get("/api/replay").then(({ summary }) => fill(figures, byTeam(summary, play.teams)), toastRefusal);

@@ -18,6 +18,7 @@ const CLOCKWISE = [
   [-8, 0],
 ];
 const CROP_MM = 60;
+const HALF_BADGE_MM = 8;
 
 /** The same badge, read with its front a number of quarter turns further clockwise. */
 export const turnedCode = (code, quarters = 1) => code.slice(quarters % 4) + code.slice(0, quarters % 4);
@@ -92,5 +93,15 @@ export function crop(session, badge, { arrow = false } = {}) {
       transform: `rotate(${-badge.heading_deg})`,
     });
   const viewBox = [-CROP_MM / 2, -CROP_MM / 2, CROP_MM, CROP_MM].join(" ");
-  return picture && svg("svg", { class: "crop", viewBox, "aria-hidden": true }, picture, pointer);
+  const drawn = picture && isOverTheEdge(badge, session.draft.table) && tilesInPlace(badge);
+  return picture && svg("svg", { class: "crop", viewBox, "aria-hidden": true }, picture, drawn, pointer);
+}
+
+/** Phones get only the table's area, and the badge of a figure at its edge leans out of that. */
+function isOverTheEdge(badge, table) {
+  return badge.at_mm.some((at, axis) => at < HALF_BADGE_MM || at > table.size_mm[axis] - HALF_BADGE_MM);
+}
+
+function tilesInPlace(badge) {
+  return svg("g", { transform: `rotate(${90 - badge.heading_deg})` }, badgeTiles(badge.code));
 }

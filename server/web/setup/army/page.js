@@ -20,7 +20,8 @@ export function armyPage(session, team) {
   const [building, mounting, enrolling, units] = [0, 1, 2, 3].map(() => el("div", { class: "stack" }));
   const placing = placingMap(session, team);
   let mount = browserMemory.get("mount", "hat");
-  const recruits = recruiter(session, team, () => mount, update);
+  const showArmy = () => units.scrollIntoView({ block: "center" });
+  const recruits = recruiter(session, team, { mountName: () => mount, redraw: update, onEnrolled: showArmy });
 
   function chooseMount(name) {
     browserMemory.set("mount", (mount = name));
@@ -28,7 +29,7 @@ export function armyPage(session, team) {
   }
 
   function update() {
-    if (session.draft.has_camera) {
+    if (session.usesBadges) {
       patch(building, badgesToBuild(session, team));
       patch(mounting, mountChooser(mount, chooseMount));
       patch(enrolling, recruits.draw());
@@ -44,7 +45,7 @@ export function armyPage(session, team) {
     `${capitalised(team)} army`,
   );
   const army = el("div", { class: "stack" }, card(title, units), placing.element);
-  if (!session.draft.has_camera)
+  if (!session.usesBadges)
     return {
       element: el("div", { class: "columns even" }, [...army.children]),
       update,
@@ -68,13 +69,10 @@ export function armyPage(session, team) {
 
 function armyList(session, team) {
   const units = session.unitsOf(team);
-  const { warnings, has_camera: hasCamera } = session.draft;
+  const { warnings } = session.draft;
   const ownWarnings = warnings.filter((line) => units.some(({ entry }) => line.includes(entry.badge)));
 
-  async function addWithoutBadge() {
-    if (await session.attempt("POST", "units", { team, badges: [null] }))
-      openUnit(session, session.unitsOf(team).pop().entry);
-  }
+  const addWithoutBadge = () => session.attempt("POST", "units", { team, badges: [null] });
 
   return [
     el(
@@ -93,9 +91,9 @@ function armyList(session, team) {
     el(
       "div",
       { class: "row wrap" },
-      button(hasCamera ? "Add one with no badge" : "Add a unit", addWithoutBadge, {
+      button(session.usesBadges ? "Add one with no badge" : "Add a unit", addWithoutBadge, {
         icon: "plus",
-        kind: hasCamera ? "" : "primary",
+        kind: session.usesBadges ? "" : "primary",
       }),
       button("Save or load", () => openArmies(session, team), { icon: "book" }),
     ),

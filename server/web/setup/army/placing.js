@@ -1,17 +1,14 @@
-// Where units that the camera does not follow will start.
+// Where the units will start. Those that the camera does not follow are dragged into place.
 
 import { clamp, distance, gapToUnit, placeAt, spotOf } from "../../map/geometry.js";
 import { createMap } from "../../map/map.js";
-import { el } from "../../shared/dom.js";
+import { el, fill } from "../../shared/dom.js";
 import { card, STUD_MM } from "../parts.js";
 
 export function placingMap(session, team) {
   const map = createMap({ onTap, onDrag });
-  const element = card(
-    "Where they start",
-    el("p", { class: "help" }, "Drag a unit, or tap it and then its place."),
-    map.element,
-  );
+  const help = el("p", { class: "help" });
+  const element = card("Where they start", help, map.element);
   element.classList.add("placing");
   const movable = () => session.unitsOf(team).filter((unit) => unit.by_hand && unit.pose);
   let held = null; // { name, spot } while a unit is chosen or dragged
@@ -54,8 +51,11 @@ export function placingMap(session, team) {
 
   function update() {
     const { table, teams, units } = session.draft;
-    element.hidden = !table || !movable().length;
+    element.hidden = !table || !session.unitsOf(team).length;
     if (element.hidden) return;
+    const byHand = "Drag a unit, or tap it and then its place.";
+    const byCamera = `Put your pieces where they will start${table.grid ? ", inside the grid" : ""}. The map follows.`;
+    fill(help, movable().length ? byHand : byCamera);
     map.setTable(table, { teams, terrains: session.about.terrains });
     map.setPicture(session.picture.url);
     map.setUnits(units.map(asUnit), {

@@ -11,7 +11,7 @@ import { badgePicture, colourWords, crop, readingsOf, turnedBadge } from "./badg
 const keyOf = (recruit) => readingsOf(recruit.code).sort()[0];
 
 /** Returns { draw() }. What the player has ticked and turned lasts while the camera's list changes. */
-export function recruiter(session, team, mountName, redraw) {
+export function recruiter(session, team, { mountName, redraw, onEnrolled }) {
   const ticks = new Map();
   const turns = new Map();
   let isSending = false;
@@ -44,6 +44,7 @@ export function recruiter(session, team, mountName, redraw) {
       toast(`${counted(badges.length, "figure")} joined ${capitalised(team)}.`, "good");
       ticks.clear();
       turns.clear();
+      onEnrolled();
     }
     isSending = false;
     redraw();

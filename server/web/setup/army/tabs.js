@@ -20,7 +20,7 @@ export function armyTabs(session, teamsOf) {
   }
 
   function update() {
-    const { teams, game, has_camera: hasCamera } = session.draft;
+    const { teams, game } = session.draft;
     const team = teamsOf().includes(chosen) ? chosen : teamsOf()[0];
     const tab = (each) =>
       chip(
@@ -30,7 +30,7 @@ export function armyTabs(session, teamsOf) {
       );
     tabs.hidden = teamsOf().length < 2;
     patch(tabs, teamsOf().map(tab));
-    const wanted = JSON.stringify([team, game, hasCamera]);
+    const wanted = JSON.stringify([team, game, session.usesBadges]);
     if (wanted !== shown) {
       shown = wanted;
       page?.close();

@@ -4,7 +4,7 @@ import { button } from "../../shared/buttons.js";
 import { el, fill, patch } from "../../shared/dom.js";
 import { askForm } from "../../shared/form.js";
 import { openSheet } from "../../shared/sheet.js";
-import { notice } from "../parts.js";
+import { field, notice } from "../parts.js";
 import { query } from "../session.js";
 import { pickBadge } from "./badge-picker.js";
 import { badgePicture, crop, findBadge, turnedCode } from "./badges.js";
@@ -60,7 +60,7 @@ export function openUnit(session, original) {
   }
 
   function drawBadge() {
-    if (!draft.has_camera) return;
+    if (!session.usesBadges) return;
     const spotted = findBadge(session.draft, entry.badge);
     const isWorn = entry.badge && !hasHull;
     const turn = button("Turn its front", () => change(() => (entry.badge = turnedCode(entry.badge))), {
@@ -117,8 +117,7 @@ export function openUnit(session, original) {
   const remove = button("Remove", () => send("DELETE", `unit${query({ name: original.name })}`), {
     icon: "bin",
   });
-  const nameField = el("label", { class: "field" }, el("span", { class: "label" }, "Name"), name);
-  const sheet = openSheet(original.name, [nameField, gear.element, badgeBox, trouble], {
+  const sheet = openSheet(original.name, [field("Name", name), gear.element, badgeBox, trouble], {
     footer: [remove, button("Save", save, { kind: "primary" })],
   });
 }

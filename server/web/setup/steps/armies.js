@@ -8,6 +8,9 @@ import { armyTabs } from "../army/tabs.js";
 import { openArmies } from "../library.js";
 import { card } from "../parts.js";
 
+const SCAN_TO_BUILD =
+  "Each child scans the code and builds an army on their own phone. Or build them all here.";
+const ALL_IN = "Every team has a phone, and can build its own army. You can help here.";
 const FEWEST_TEAMS = 2;
 const TEAM_NAMES = [
   "red",
@@ -33,22 +36,16 @@ export function armiesStep(session) {
     button("Teams and their order", () => openTeams(session), { icon: "people" }),
     button("Save or load all", () => openArmies(session), { icon: "book" }),
   );
-  const words = el(
-    "p",
-    {},
-    "Each child scans the code and builds an army on their own phone. Or build them all here.",
-  );
+  const words = el("p", { class: "choice-words" });
   const top = card(
     "",
-    el(
-      "div",
-      { class: "columns even inviting" },
-      el("div", { class: "stack" }, words, buttons),
-      invite.element,
-    ),
+    el("div", { class: "inviting" }, el("div", { class: "row wrap" }, words, buttons), invite.element),
   );
 
   function update() {
+    const isEveryoneIn = session.draft.teams.every((team) => session.playersOf(team).length);
+    invite.element.hidden = isEveryoneIn;
+    fill(words, isEveryoneIn ? ALL_IN : SCAN_TO_BUILD);
     invite.update(session.view);
     tabs.update();
   }

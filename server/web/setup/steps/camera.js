@@ -1,16 +1,18 @@
 // Choosing the camera, measuring its height, and seeing the grid lock onto the studs.
+// It serves in mid-game too, without the choices that would give a new table.
 
 import { get } from "../../shared/api.js";
 import { button } from "../../shared/buttons.js";
 import { el, fill, patch } from "../../shared/dom.js";
 import { confirmSheet } from "../../shared/sheet.js";
 import { toastRefusal } from "../../shared/toast.js";
+import { lockNotices } from "../camera/lock.js";
+import { cornersCard, heightForm, wrongUnitNotice } from "../camera/measuring.js";
+import { Preview } from "../camera/preview.js";
+import { askForPlainTable, askForStream, videoUnder } from "../camera/sheets.js";
+import { sizeWords } from "../lengths.js";
 import { openTables } from "../library.js";
-import { card, chip, form, lengthFields, notice, numbered, rounded, sizeWords } from "../parts.js";
-import { askForPlainTable, askForStream } from "./camera-sheets.js";
-import { Preview } from "./preview.js";
-
-const SMALL_IN_PICTURE = 0.3;
+import { card, chip, notice, numbered } from "../parts.js";
 
 export function cameraStep(session) {
   const [sources, heightBox, result] = [
@@ -25,6 +27,8 @@ export function cameraStep(session) {
   ];
   const stage = el("div", { class: "stack" }, preview.element, result);
   const side = el("div", { class: "stack" }, cards);
+  const isPlaying = Boolean(session.view.game);
+  let typedAddress = "";
   let cameras = null;
   let aiming = null;
   let fetched = null;
@@ -59,74 +63,67 @@ export function cameraStep(session) {
     if (aiming.chosen) return aiming.problem ? "No picture" : "Waking the camera…";
     return table && !hasCamera
       ? `No camera: a plain table of ${sizeWords(table.size_mm)}, played by dragging.`
-      : "The camera's picture will show here.";
+      : "Hang a camera over the middle of the table, about an arm's length up. Its picture will show here.";
   }
 
   async function choose(source) {
     const { table, has_camera: hasCamera } = session.draft;
-    const losesDrawing = !hasCamera && !aiming.saved_table && table?.walls.length > 0;
+    const losesDrawing = !isPlaying && !hasCamera && !aiming.saved_table && table?.walls.length > 0;
     await afterAsking(() => session.attempt("PUT", "camera", { source }), losesDrawing);
     await listCameras();
   }
 
+  const chooseStream = (address) => choose((typedAddress = address));
+
   function sourceChoices() {
     const { table, has_camera: hasCamera } = session.draft;
-    const listed = (cameras ?? []).map((camera) => ({ ...camera, chosen: camera.chosen && hasCamera }));
-    const other =
-      cameras && aiming.name && !listed.some((camera) => camera.chosen) && chip(aiming.name, true, null);
+    const listed = cameras ?? [];
+    const isUnlisted = cameras && aiming.name && !listed.some((camera) => camera.chosen);
     return [
       cameras?.length === 0 && !aiming.chosen && el("p", {}, "No camera is plugged in."),
       el(
         "div",
         { class: "chips", role: "group", "aria-label": "Camera" },
         listed.map((camera) => chip(camera.name, camera.chosen, () => choose(camera.source))),
-        other,
-        chip("A phone as the camera…", false, () => askForStream(session, listCameras)),
-        chip("No camera…", Boolean(table) && !hasCamera, () => askForPlainTable(session)),
+        isUnlisted && chip(aiming.name, true, null),
+        chip("A phone as the camera…", false, () => askForStream(typedAddress, chooseStream)),
+        !isPlaying && chip("No camera…", Boolean(table) && !hasCamera, () => askForPlainTable(session)),
       ),
       el(
         "div",
         { class: "row wrap" },
         button("Look for cameras", listCameras, { icon: "camera" }),
-        button("Saved tables", () => openTables(session)),
+        !isPlaying && button("Saved tables", () => openTables(session)),
       ),
     ];
   }
 
   function findings() {
-    const { lock, name, problem, advice, height_mm: height, corners_px: corners } = aiming;
-    const flip = (kind) =>
-      button(
-        aiming.flipped ? "Flip it back" : "Flip the picture",
-        () => session.attempt("POST", "camera/flip"),
-        { kind },
-      );
-    const isSearching = name && height && !lock && !problem;
-    const actions = [
-      height && button(corners ? "Tap the corners again" : "No baseplates? Tap the corners", tapCorners),
-      corners &&
-        button("Use the studs instead", () => afterAsking(() => session.attempt("DELETE", "camera/corners"))),
-      aiming.saved_table &&
-        button("Scan as a new table", () => afterAsking(() => session.attempt("POST", "camera/scan")), {
-          kind: problem ? "primary" : "",
-        }),
-      !aiming.looks_mirrored && flip(""),
-    ];
+    const { lock, name, problem, advice, height_mm: height, looks_mirrored: isMirrored } = aiming;
+    const flipWords = aiming.flipped ? "Flip it back" : "Flip the picture";
+    const flip = (kind) => button(flipWords, () => session.attempt("POST", "camera/flip"), { kind });
+    const video = !name && videoUnder(typedAddress);
+    const isSearching = name && height && !lock && !problem && aiming.state !== "camera lost";
+    const searching = aiming.saved_table ? "Looking for the saved table…" : "Looking for the table…";
     return [
-      problem && notice(problem, "bad"),
-      isSearching &&
-        el(
-          "p",
-          { class: "notice searching" },
-          aiming.saved_table ? "Looking for the saved table…" : "Looking for the table…",
-        ),
+      problem && notice(problem, "bad", video && button(`Try ${video}`, () => chooseStream(video))),
+      isSearching && el("p", { class: "notice searching" }, searching),
+      aiming.likelier_height && wrongUnitNotice(session, aiming.likelier_height),
+      isMirrored && notice("The picture is mirrored, so the badges read wrongly.", "bad", flip("primary")),
       lock && lockNotices(lock, advice),
-      aiming.looks_mirrored &&
-        notice("The picture is mirrored, so the badges read wrongly.", "bad", flip("primary")),
-      advice
-        .filter((line) => !(aiming.looks_mirrored && line.includes("mirrored")))
-        .map((line) => notice(line)),
-      name && el("div", { class: "row wrap" }, actions),
+      advice.filter((line) => !(isMirrored && line.includes("mirrored"))).map((line) => notice(line)),
+      name && el("div", { class: "row wrap" }, !isPlaying && newTableButtons(), !isMirrored && flip("")),
+    ];
+  }
+
+  function newTableButtons() {
+    const { problem, height_mm: height, corners_px: corners } = aiming;
+    const asking = (method, path) => () => afterAsking(() => session.attempt(method, path));
+    return [
+      height && button(corners ? "Tap the corners again" : "No baseplates? Tap the corners", tapCorners),
+      corners && button("Use the studs instead", asking("DELETE", "camera/corners")),
+      aiming.saved_table &&
+        button("Scan as a new table", asking("POST", "camera/scan"), { kind: problem ? "primary" : "" }),
     ];
   }
 
@@ -136,54 +133,13 @@ export function cameraStep(session) {
   }
 
   function tapCorners() {
-    const [width, depth] = aiming.size_mm ?? [null, null];
-    const size = lengthFields({ "Side to side": width, "Top to bottom": depth });
-    const count = el("p", { class: "label" });
-    const done = button("Use these corners", null, { kind: "primary", type: "submit" });
-
-    function stop() {
-      preview.pickCorners(null);
+    async function onEnd(marked) {
+      if (marked) await afterAsking(() => session.attempt("PUT", "camera/corners", marked));
       fill(side, cards);
       result.hidden = false;
     }
 
-    async function submit() {
-      await afterAsking(() =>
-        session.attempt("PUT", "camera/corners", {
-          corners_px: preview.corners,
-          size_mm: size.millimetres(),
-        }),
-      );
-      stop();
-    }
-
-    preview.pickCorners((tapped) => {
-      done.disabled = tapped < 4;
-      fill(
-        count,
-        tapped < 4
-          ? `Tap the table's four corners in the picture: ${tapped} of 4.`
-          : "Drag a corner to adjust it. Then measure between the corners.",
-      );
-    });
-    const help = el(
-      "p",
-      { class: "help" },
-      "Any rectangle will do: mark its corners with four bricks. Scroll or pinch to zoom in.",
-    );
-    fill(
-      side,
-      card(
-        "A bare table",
-        form(
-          submit,
-          count,
-          help,
-          size.element,
-          el("div", { class: "row wrap" }, done, button("Cancel", stop)),
-        ),
-      ),
-    );
+    fill(side, cornersCard(preview, aiming.size_mm, onEnd));
     result.hidden = true;
   }
 
@@ -194,51 +150,4 @@ export function cameraStep(session) {
 
   listCameras();
   return { element: el("div", { class: "columns side-first" }, side, stage), update, close };
-}
-
-function heightForm(session, heightMm) {
-  const fields = lengthFields({ "Lens to table": heightMm });
-  const submit = () => session.attempt("PUT", "camera/height", { height: fields.words()[0] });
-  const picture = el("img", { src: "/web/setup/pictures/height.svg", alt: "", width: 120, height: 85 });
-  const words = el(
-    "p",
-    { class: "help" },
-    "Aim it so that the whole table shows. Then measure straight down from the lens.",
-  );
-  return form(
-    submit,
-    el("div", { class: "row" }, picture, words),
-    fields.element,
-    button(heightMm ? "Refocus and look again" : "Find the table", null, {
-      kind: heightMm ? "" : "primary",
-      type: "submit",
-    }),
-  );
-}
-
-function lockNotices(lock, advice) {
-  const percent = (share) => (share < 0.01 ? "Under 1%" : `${Math.round(share * 100)}%`);
-  const what = lock.studded ? "Locked onto the studs" : "The table is marked out";
-  const key = (kind, words) => el("li", {}, el("span", { class: ["dab", kind] }), words);
-  const legend = el(
-    "ul",
-    { class: "lock-key" },
-    key(
-      "grid",
-      `It fills ${percent(lock.picture_share)} of the picture, ${rounded(lock.stud_px)} pixels to a stud`,
-    ),
-    key(
-      "blind",
-      lock.blind_px.length ? `${percent(lock.blind_share)} is hidden behind walls` : "No blind spots",
-    ),
-    key("glare", lock.glare_px.length ? "Glare" : "No glare"),
-  );
-  return [
-    notice(`${what}: a table of ${sizeWords(lock.size_mm)}.`, "good", legend),
-    lock.picture_share < SMALL_IN_PICTURE &&
-      notice("The table is small in the picture. Lower the camera to see badges better."),
-    lock.glare_px.length > 0 &&
-      !advice.some((line) => /glare/i.test(line)) &&
-      notice("Badges can't be read in the glare. Move the lamp to one side, or point it at the ceiling."),
-  ];
 }

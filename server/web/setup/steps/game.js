@@ -1,7 +1,17 @@
+// Choosing the game. Children can join meanwhile, and start on their badges.
+
 import { el, patch } from "../../shared/dom.js";
+import { invitation } from "../../shared/invitation.js";
+import { card } from "../parts.js";
 
 export function gameStep(session, goTo) {
-  const element = el("div", { class: "games" });
+  const games = el("div", { class: "games" });
+  const invite = invitation();
+  const hint = el(
+    "p",
+    { class: "help" },
+    "Players can join now, and build their badges while you hang the camera.",
+  );
 
   async function choose(game) {
     if (await session.attempt("PUT", "game", { game: game.id })) goTo("camera");
@@ -22,5 +32,13 @@ export function gameStep(session, goTo) {
     );
   }
 
-  return { element, update: () => patch(element, session.games.map(gameCard)) };
+  function update() {
+    patch(games, session.games.map(gameCard));
+    invite.update(session.view);
+  }
+
+  return {
+    element: el("div", { class: "columns side-last" }, games, card("", invite.element, hint)),
+    update,
+  };
 }

@@ -13,7 +13,7 @@ const GAMES_IN_VIEW = 2;
 export function homePage(session, goTo) {
   const choices = el("div", { class: "stack" });
   const invite = invitation();
-  let saved = [];
+  let saved = null;
   let isBusy = false;
   let trouble = "";
 
@@ -70,6 +70,8 @@ export function homePage(session, goTo) {
   }
 
   function update() {
+    invite.update(session.view);
+    if (!saved) return; // buttons that moved when the list came would catch the wrong tap
     const unfinished = saved.filter((game) => !game.finished).slice(0, GAMES_IN_VIEW);
     const older = saved.filter((game) => !unfinished.includes(game));
     const summary = el("summary", {}, `Earlier games (${older.length})`);
@@ -108,12 +110,13 @@ export function homePage(session, goTo) {
           ),
         ),
     );
-    invite.update(session.view);
   }
 
-  get("/api/setup/saved").then(({ games }) => {
-    saved = games;
-    update();
-  }, toastRefusal);
+  get("/api/setup/saved")
+    .catch(toastRefusal)
+    .then((shelf) => {
+      saved = shelf?.games ?? [];
+      update();
+    });
   return { element: el("div", { class: "columns" }, choices, card("", invite.element)), update };
 }

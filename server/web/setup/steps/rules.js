@@ -4,7 +4,8 @@ import { el, fill, patch } from "../../shared/dom.js";
 import { askForm } from "../../shared/form.js";
 import { invitation } from "../../shared/invitation.js";
 import { teamTag } from "../../shared/teams.js";
-import { card, counted, notice, sizeWords } from "../parts.js";
+import { sizeWords } from "../lengths.js";
+import { card, counted, notice } from "../parts.js";
 
 const FEW_ASKS = 9;
 const ASKS_IN_VIEW = 6; // a game lists first what families change
@@ -84,11 +85,19 @@ export function rulesStep(session) {
     const { teams, units, table } = session.draft;
     const unseen = units.filter((unit) => !unit.pose).map((unit) => unit.entry.name);
     const army = (team) =>
-      el("p", { class: "row spread" }, teamTag(team, teams), counted(session.unitsOf(team).length, "unit"));
+      el(
+        "p",
+        { class: "row" },
+        teamTag(team, teams),
+        el("span", { class: "help grow" }, session.playersOf(team).join(", ")),
+        counted(session.unitsOf(team).length, "unit"),
+      );
     patch(
       summary,
       table && el("p", { class: "help" }, `A table of ${sizeWords(table.size_mm)}`),
       teams.map(army),
+      session.draft.has_camera &&
+        el("p", {}, "Put every piece in its place first: after the start, moving one is a move."),
       unseen.length > 0 &&
         notice(`The camera does not see ${unseen.join(", ")}. They join in when they are put on the table.`),
     );

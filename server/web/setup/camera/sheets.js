@@ -3,7 +3,8 @@
 import { button } from "../../shared/buttons.js";
 import { el } from "../../shared/dom.js";
 import { openSheet } from "../../shared/sheet.js";
-import { chip, form, lengthFields, notice } from "../parts.js";
+import { lengthFields } from "../lengths.js";
+import { chip, field, form, notice } from "../parts.js";
 
 const BASEPLATE_MM = 256;
 const USUAL_PLATES = [
@@ -13,9 +14,10 @@ const USUAL_PLATES = [
   [4, 3],
 ];
 
-export function askForStream(session, onChosen) {
+export function askForStream(lastTyped, onTyped) {
   const address = el("input", {
     type: "text",
+    value: lastTyped,
     inputmode: "url",
     required: true,
     autocapitalize: "off",
@@ -23,10 +25,10 @@ export function askForStream(session, onChosen) {
     placeholder: "http://192.168.1.23:8080/video",
   });
 
-  async function submit() {
-    if (!(await session.attempt("PUT", "camera", { source: address.value }))) return;
+  function submit() {
+    const typed = address.value.trim();
     sheet.close();
-    onChosen();
+    onTyped(typed.includes("://") ? typed : `http://${typed}`);
   }
 
   const sheet = openSheet(
@@ -38,11 +40,17 @@ export function askForStream(session, onChosen) {
         {},
         "Start an “IP camera” app on an old phone, on the same Wi-Fi. Type the address of its video, as the app shows it.",
       ),
-      el("label", { class: "field" }, el("span", { class: "label" }, "Address"), address),
+      field("Address", address),
       button("Connect", null, { kind: "primary", type: "submit" }),
     ),
   );
   address.focus();
+}
+
+/** Apps show the address of their web page. Most have the video under it, at /video. */
+export function videoUnder(address) {
+  const [, site] = address.match(/^(https?:\/\/[^/?]+)\/?$/i) ?? [];
+  return site && `${site}/video`;
 }
 
 export function askForPlainTable(session) {
