@@ -77,6 +77,7 @@ ABOUT = About(
         ),
         *company_asks("companies", help="An army with none at all starts with one regular company."),
     ),
+    recruits=tuple({"kind": kind} for kind in ("capital", *("army", "city", "army", "town") * 10)),
     settings=(PRICES,),
     grid_squares=GRID_SQUARES,
     terrains=(

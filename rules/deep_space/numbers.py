@@ -65,6 +65,7 @@ ABOUT = About(
     blurb="Infantry, armour and aircraft on a 12 × 12 grid of rivers and cliffs.",
     credit="By Ultramarine, on a concept by Aidan Bryant.",
     traits=(Ask(key="kind", label="What is it?", type="choice", default="infantry", choices=CHOICES),),
+    recruits=tuple({"kind": kind} for kind in ("infantry", "grunt", "a-11", "heavy-infantry", "buffalo")),
     hull_if={"kind": ("aaipc",)},
     settings=(CHART,),
     grid_squares=GRID_SQUARES,
