@@ -93,9 +93,8 @@ def main() -> None:
                     server.terminate()
     p95_ms = {count: 1000 * np.percentile(times, 95) for count, times in times_s.items()}
     for count, times in times_s.items():
-        print(
-            f"{count:2} phones: median {1000 * np.median(times):.1f} ms, p95 {p95_ms[count]:.1f} ms ({len(times)} actions)"
-        )
+        median_ms = 1000 * np.median(times)
+        print(f"{count:2} phones: median {median_ms:.1f} ms, p95 {p95_ms[count]:.1f} ms, of {len(times)}")
     print(f"{PHONES} phones against one, at p95: {p95_ms[PHONES] / p95_ms[1]:.2f} × (target: at most 2)")
 
 
