@@ -123,6 +123,12 @@ def _overlap(outline: Map, others: Sequence[Map]) -> float:
     return sum(cv2.intersectConvexConvex(outline, other)[0] for other in others)
 
 
+def on_top(plan: Plan, values: Map, box: Box) -> Map:
+    """A map's values at the studs of a box's top."""
+    xs, ys = cv2.split(plan.pixels(box.stud_spots(), box.height_mm).astype(np.float32))
+    return cv2.remap(values, xs, ys, cv2.INTER_LINEAR)
+
+
 def silhouettes(plan: Plan, boxes: Sequence[Box]) -> tuple[Map, Map]:
     """The pixels that the boxes cover, and those that their tops do."""
     whole, tops = plan.blank(), plan.blank()

@@ -17,6 +17,7 @@ from vision.walls.colours import edges, ground_colour, light_and_tint
 from vision.walls.plan import CELL_PX, Map, Plan, by_pixel, by_square
 
 CLUTTER = 0.4  # a top must look more like studs than this, which any jumble manages
+PLAIN_STUD, FAINT_STUD = 0.66, 0.55  # the usual likeness on a well lit top, and on a dark or blurred one
 GROUND_STUDS = 21  # the ground's colour is judged over a square this wide
 
 

@@ -21,6 +21,7 @@ from vision.walls.studded import find_studded
 from vision.walls.tapped import Sample, find_tapped
 from vision.walls.tidy import tidied
 from vision.walls.units import Crowd, crowd_on
+from vision.walls.vehicles import without_vehicles
 
 TALLEST_MM = 16.1 * BRICK_MM
 LOWEST_MM = 2.5 * PLATE_MM  # rivers, roads and flowers are lower
@@ -53,7 +54,7 @@ def find_walls(
         boxes = _on_baseplates(plan, board, crowd, samples, tallest_mm)
     else:
         boxes = find_tapped(plan, board, samples, crowd, None)
-    prisms = tidied(plan, boxes, crowd.hidden, calibration.studded)
+    prisms = without_vehicles(plan, list(tidied(plan, boxes, crowd.hidden, calibration.studded)), crowd)
     return walls_from((shape & wanted, height) for shape, height in prisms)
 
 

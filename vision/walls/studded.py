@@ -11,16 +11,19 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from calibration.camera import PLATE_MM, STUD_MM
-from vision.walls.boxes import apart, candidates, silhouettes
-from vision.walls.evidence import CLUTTER, Evidence
-from vision.walls.layers import HEADS_MM, PLATFORM_STUDS, Box, Clues, Grid
+from vision.walls.boxes import apart, candidates, on_top, silhouettes
+from vision.walls.ends import trimmed
+from vision.walls.evidence import CLUTTER, FAINT_STUD, PLAIN_STUD, Evidence
+from vision.walls.layers import HEADS_MM, Box, Clues, Grid
 from vision.walls.lens import refocused
 from vision.walls.plan import Map, Plan
 from vision.walls.units import Crowd
 
-LEAST_GAIN = 2.4
+LEAST_GAIN = 2.4  # what about six plain studs give
+SURE_GAIN = 5.0  # more than chance gives on a figure
+WORST_TOP, FAIR_TOP = -0.1, 0.15  # mean gains for a square of a top
+WEAK_TOP_COST = 12.0  # the extra gain asked of a box, for each unit that its top is worse than fair
 UNSEEN = CLUTTER - 0.1  # the likeness of a stud that something hides: a wall may pass there, at a cost
-PLAIN_STUD, FAINT_STUD = 0.66, 0.55
 SAME_COLOUR = 0.06  # the most that log colour changes from one stud of a brick to the next
 MOST_ROUNDS = 8
 
@@ -67,60 +70,41 @@ class Search:
 
     def _believable(self, box: Box, clues: Clues, stud: Map) -> bool:
         """Sides and edges alone make no wall: the weaker its top, the more the rest must gain."""
-        top = _on_top(self.plan, clues.high_top if box.height_mm > HEADS_MM else clues.top, box).mean()
-        if top < -0.1 or box.gain < LEAST_GAIN + 12 * (0.15 - top):
+        high = box.height_mm > HEADS_MM
+        top = on_top(self.plan, clues.high_top if high else clues.top, box).mean()
+        if top < WORST_TOP or box.gain < LEAST_GAIN + WEAK_TOP_COST * (FAIR_TOP - top):
             return False
-        likeness = _on_top(self.plan, stud, box)
-        if likeness.mean() < UNSEEN - 0.001:
+        if on_top(self.plan, stud, box).mean() < UNSEEN - 0.001:
             return False
-        hidden = _on_top(self.plan, self.crowd.hidden.view(np.uint8), box) > 0
-        if (
-            box.height_mm > PLATE_MM
-            and not _joins(box, clues.built)
-            and not self._bricklike(box, likeness, hidden)
-        ):
+        if box.height_mm > PLATE_MM and not _joins(box, clues.built) and not self._bricklike(box, stud):
             return False
         # A vehicle's roof has studs too, and now and then they fit some height.
         in_hull = shapely.Polygon(box.corners_mm).intersection(self.crowd.hulls).area > STUD_MM**2
-        return not (in_hull and hidden.mean() > 0.5)
+        return not (in_hull and on_top(self.plan, self.crowd.hidden.view(np.uint8), box).mean() > 0.5)
 
-    def _bricklike(self, box: Box, likeness: Map, hidden: Map) -> bool:
+    def _bricklike(self, box: Box, stud: Map) -> bool:
         """Somewhere on any vehicle or figure that nobody told us of, a few spots look a little like studs."""
+        likeness = on_top(self.plan, stud, box)
+        hidden = on_top(self.plan, self.crowd.hidden.view(np.uint8), box) > 0
+        if box.height_mm > HEADS_MM and box.gain > SURE_GAIN:  # it may well be in front of the units
+            likeness = on_top(self.plan, self.evidence.stud, box)
+            hidden = on_top(self.plan, self.crowd.badges.view(np.uint8), box) > 0
         shown = likeness[~hidden]
-        if shown.size >= 4 and shown.mean() > PLAIN_STUD:
-            return True
-        if shown.size < 6 or (shown.mean() < FAINT_STUD and round(box.height_mm / PLATE_MM) % 3):
+        if shown.size < 4:
             return False
-        colour = _on_top(self.plan, self.evidence.colour, box)
+        if shown.mean() > PLAIN_STUD:
+            return True
+        # A gun that points across a short wall spoils some of its studs, and its colour.
+        if box.gain > SURE_GAIN and (shown > PLAIN_STUD).sum() >= max(5, shown.size / 2):
+            return True
+        whole_bricks = round(box.height_mm / PLATE_MM) % 3 == 0
+        if shown.size < 6 and not (likeness.size >= 6 and box.gain > SURE_GAIN):
+            return False
+        if shown.mean() < FAINT_STUD and not whole_bricks:
+            return False
+        colour = on_top(self.plan, self.evidence.colour, box)
         steps = np.concatenate([abs(np.diff(colour, axis=axis)).max(-1).ravel() for axis in (0, 1)])
         return bool((steps < SAME_COLOUR).mean() >= 0.5)
-
-    def trimmed(self, box: Box, found: Sequence[Box]) -> Box:
-        """A wall without free ends that only a figure's outline suggests, so that doorways stay open."""
-        spots = box.stud_spots()
-        axis = int(spots.shape[1] > spots.shape[0])
-        if spots.shape[1 - axis] >= PLATFORM_STUDS:
-            return box
-        rows = np.moveaxis(spots, axis, 0)
-        stud = _on_top(self.plan, self.evidence.stud, box).mean(1 - axis)
-        colour = _on_top(self.plan, self.evidence.colour, box).mean(1 - axis)
-        kept = _on_top(self.plan, self.crowd.hidden.view(np.uint8), box).max(1 - axis) == 0
-        usual = np.median(stud)
-        kept[[0, -1]] &= stud[[0, -1]] > 0.4 * usual
-        if not kept.any():
-            return box
-        # Where it is in front of the figure, its studs and its colour carry on.
-        for inner, step in zip(np.flatnonzero(kept)[[0, -1]], (-1, 1), strict=True):
-            alike = (stud > 0.7 * usual) & (abs(colour - colour[inner]).max(1) < 0.3)
-            row = inner + step
-            while 0 <= row < len(rows) and alike[row]:
-                kept[row] = True
-                row += step
-        others = shapely.union_all([shapely.Polygon(other.corners_mm) for other in found if other is not box])
-        kept |= shapely.dwithin(others, shapely.multipoints(rows), 0.6 * STUD_MM)
-        left = rows[kept].reshape(-1, 2)
-        corners = np.clip(box.corners_mm, left.min(0) - STUD_MM / 2, left.max(0) + STUD_MM / 2)
-        return replace(box, corners_mm=corners)
 
 
 def find_studded(
@@ -148,15 +132,9 @@ def find_studded(
     plain: list[Box] = []
     faint: list[Box] = []
     for box in found:
-        shows = _on_top(plan, evidence.stud, box).mean() + min(_on_top(plan, evidence.top, box).mean(), 0)
-        (plain if shows > CLUTTER + 0.05 else faint).append(search.trimmed(box, found))
+        shows = on_top(plan, evidence.stud, box).mean() + min(on_top(plan, evidence.top, box).mean(), 0)
+        (plain if shows > CLUTTER + 0.05 else faint).append(trimmed(plan, evidence, crowd.hidden, box, found))
     return plain, faint
-
-
-def _on_top(plan: Plan, values: Map, box: Box) -> Map:
-    """A map's values at the studs of a box's top."""
-    xs, ys = cv2.split(plan.pixels(box.stud_spots(), box.height_mm).astype(np.float32))
-    return cv2.remap(values, xs, ys, cv2.INTER_LINEAR)
 
 
 def _joins(box: Box, others: Sequence[Box]) -> bool:

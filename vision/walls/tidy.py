@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 import numpy as np
 import shapely
@@ -14,6 +15,10 @@ from vision.walls.layers import PLATFORM_STUDS, Box
 from vision.walls.plan import Map, Plan, paint
 from vision.walls.shapes import SLACK_MM, Prism, polygons
 
+WIDEST_SPLIT_MM = 3.5 * STUD_MM  # a figure can hide a strip this wide; a doorway is wider
+LEAST_FOUND = 0.6  # of a platform's rectangle, for the rest to be filled in
+LEAST_HIDDEN = 0.15  # of each missing part, for a unit to be blamed for it
+
 
 def tidied(plan: Plan, boxes: Sequence[Box], hidden: Map, studded: bool) -> Iterator[Prism]:
     taller: BaseGeometry = Polygon()
@@ -23,11 +28,16 @@ def tidied(plan: Plan, boxes: Sequence[Box], hidden: Map, studded: bool) -> Iter
             shapes = [_on_the_studs(shape) for shape in shapes]
         # Closes cracks, but not the gap of one stud between battlements.
         crack = SLACK_MM - 0.5 if studded else SLACK_MM + 1
-        swollen = shapely.union_all(shapely.buffer(shapes, crack, join_style="mitre"))
-        for part in polygons(swollen.buffer(-crack, join_style="mitre").simplify(1.5)):
-            whole = _whole(plan, part, height, hidden)
-            yield whole - taller, height
-            taller |= whole
+        parts = polygons(_closed(shapes, crack).simplify(1.5))
+        for part in _mended(plan, parts, height, hidden):
+            yield part - taller, height
+            taller |= part
+
+
+def _closed(shapes: Sequence[Polygon], reach_mm: float) -> BaseGeometry:
+    """The shapes as one, with the gaps filled that are under twice the reach wide."""
+    swollen = shapely.union_all(shapely.buffer(shapes, reach_mm, join_style="mitre"))
+    return swollen.buffer(-reach_mm, join_style="mitre")
 
 
 def _on_the_studs(rectangle: Polygon) -> Polygon:
@@ -36,14 +46,26 @@ def _on_the_studs(rectangle: Polygon) -> Polygon:
     return snapped if snapped.area and snapped.hausdorff_distance(rectangle) < SLACK_MM else rectangle
 
 
-def _whole(plan: Plan, shape: Polygon, height_mm: float, hidden: Map) -> BaseGeometry:
-    """Fills the bites that figures and their shadows take out of a platform."""
-    rectangle = shape.oriented_envelope
-    if shape.area < 0.65 * rectangle.area or shape.buffer(1 - PLATFORM_STUDS * STUD_MM / 2).is_empty:
-        return shape
+def _mended(plan: Plan, parts: list[Polygon], height_mm: float, hidden: Map) -> list[Polygon]:
+    """Makes platforms whole where figures and their shadows split them, or take bites out of them."""
+    for one, other in combinations(parts, 2):
+        if one.distance(other) > WIDEST_SPLIT_MM:
+            continue
+        # One row of studs may be lost to a shadow alone.
+        if whole := _platform(plan, _closed([one, other], STUD_MM / 2 + 1), height_mm, hidden):
+            rest = [part for part in parts if part is not one and part is not other]
+            return _mended(plan, [whole, *rest], height_mm, hidden)
+    return [_platform(plan, part, height_mm, hidden) or part for part in parts]
+
+
+def _platform(plan: Plan, shape: BaseGeometry, height_mm: float, hidden: Map) -> Polygon | None:
+    """The rectangle round a shape, if that is a platform and units are over all that is missing from it."""
+    rectangle = Polygon(shape.oriented_envelope)
+    if shape.area < LEAST_FOUND * rectangle.area or shape.buffer(1 - PLATFORM_STUDS * STUD_MM / 2).is_empty:
+        return None
     for bite in polygons((rectangle - shape).buffer(-2, join_style="mitre").buffer(2, join_style="mitre")):
         pixels = plan.blank()
         paint(pixels, plan.pixels(bite.exterior.coords, height_mm))
-        if hidden[pixels > 0].sum() < 0.15 * pixels.sum():
-            return shape
+        if hidden[pixels > 0].sum() < LEAST_HIDDEN * pixels.sum():
+            return None
     return rectangle

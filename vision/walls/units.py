@@ -26,6 +26,7 @@ class Crowd:
     badges: Map  # those that nothing can be in front of, or the unit would not have been seen
     feet: BaseGeometry  # of the units that seem to stand on the ground
     hulls: BaseGeometry
+    missing: Sequence[Piece]  # the vehicles that were not seen, and may be anywhere
 
 
 def crowd_on(plan: Plan, pieces: Sequence[Piece], units: Sequence[Sighting]) -> Crowd:
@@ -42,7 +43,10 @@ def crowd_on(plan: Plan, pieces: Sequence[Piece], units: Sequence[Sighting]) -> 
             if piece.hull_mm:
                 hulls.append(shapely.Polygon(body[0]))
     feet = [(unit.x_mm, unit.y_mm) for unit in units if unit.seen and unit.z_mm < PLATE_MM]
-    return Crowd(hidden > 0, badges > 0, shapely.MultiPoint(feet).buffer(FEET_MM), shapely.union_all(hulls))
+    seen = {unit.name for unit in units if unit.seen}
+    missing = [piece for piece in pieces if piece.hull_mm and piece.name not in seen]
+    trodden = shapely.MultiPoint(feet).buffer(FEET_MM)
+    return Crowd(hidden > 0, badges > 0, trodden, shapely.union_all(hulls), missing)
 
 
 def _prisms(piece: Piece, unit: Sighting) -> Iterator[tuple[Floats, float, float]]:
