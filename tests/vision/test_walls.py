@@ -143,6 +143,17 @@ def test_with_no_roster_vehicles_and_figures_are_mostly_left_out():
     assert share(find_walls(table.image, table.true_calibration()), table.true_walls()) > 0.95
 
 
+def test_an_unread_vehicle_of_a_tapped_colour_is_no_platform():
+    table = rendered("kitchen")
+    read = [unit for unit in sightings(table) if unit.name != "vehicle-1"]
+    scene = (table.image, table.true_calibration(), table.setup().wall_taps)
+    enrolled = [piece for piece in table.pieces() if piece.name != "vehicle-1"]
+    assert share(find_walls(*scene, enrolled, read), table.true_walls()) < 0.9  # its colour is a wall's
+    found = find_walls(*scene, table.pieces(), read)
+    assert share(found, table.true_walls()) > 0.97
+    assert share(table.true_walls(), found) > 0.93
+
+
 @pytest.mark.parametrize("name", ["meadow", "kitchen"])
 def test_a_region_agrees_with_the_whole_table(name):
     table = rendered(name)

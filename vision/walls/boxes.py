@@ -12,6 +12,7 @@ from vision.walls.layers import JOIN_GAIN, Box, Clues, Grid, Layer, Span, layers
 from vision.walls.plan import Map, Plan, corners_of, paint
 
 GAP_COST = 0.4  # what cutting a box in two must gain, for each stud of the cut
+# Searches start from these sizes: short walls either way, a platform, and long walls with faint studs.
 SEED_STUDS = ((4, 1), (1, 4), (3, 2), (2, 3), (4, 4), (9, 2), (2, 9))
 TOUCH_PX2 = 10.0  # silhouettes that share less than this only touch
 

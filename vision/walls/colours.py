@@ -10,7 +10,7 @@ from calibration.camera import Floats
 from vision.walls.plan import Map, Plan, by_square
 
 HALF_EDGE = 0.25  # the change of log colour that counts as half an edge
-EDGE_GAIN, EDGE_COST = 0.75, 0.15
+EDGE_GAIN, EDGE_COST = 0.75, 0.15  # for a stud of outline: on the sharpest edge, and anywhere
 
 
 def ground_colour(plan: Plan, studs_across: int, sure: Map | None = None) -> Map:

@@ -23,7 +23,7 @@ Span = tuple[int, int, int, int]  # first column, first row, and one past the la
 
 JOIN_GAIN = 0.6  # for each stud along which a box meets another of its height
 STRIP_MM = 3.3  # sides are sampled in strips of at most this height
-OFF_BOARD_COST = 3.0
+OFF_BOARD_COST = 3.0  # for each stud: more than any top can gain
 FEET_COST = 0.8  # for a wall that passes under a unit
 PLATFORM_STUDS = 4  # anything narrower is a wall
 HEADS_MM = 45.0  # a wall higher than this can hide a figure's head

@@ -24,6 +24,7 @@ SURE_GAIN = 5.0  # more than chance gives on a figure
 WORST_TOP, FAIR_TOP = -0.1, 0.15  # mean gains for a square of a top
 WEAK_TOP_COST = 12.0  # the extra gain asked of a box, for each unit that its top is worse than fair
 UNSEEN = CLUTTER - 0.1  # the likeness of a stud that something hides: a wall may pass there, at a cost
+PLAINLY_STUDDED = CLUTTER + 0.05  # anything less gives way to a tap
 SAME_COLOUR = 0.06  # the most that log colour changes from one stud of a brick to the next
 MOST_ROUNDS = 8
 
@@ -133,7 +134,9 @@ def find_studded(
     faint: list[Box] = []
     for box in found:
         shows = on_top(plan, evidence.stud, box).mean() + min(on_top(plan, evidence.top, box).mean(), 0)
-        (plain if shows > CLUTTER + 0.05 else faint).append(trimmed(plan, evidence, crowd.hidden, box, found))
+        (plain if shows > PLAINLY_STUDDED else faint).append(
+            trimmed(plan, evidence, crowd.hidden, box, found)
+        )
     return plain, faint
 
 

@@ -17,8 +17,8 @@ from vision.walls.plan import CELL_PX, Map, Plan, by_pixel, by_square, corners_o
 from vision.walls.units import Crowd, axes
 
 STEP_MM = 1.0
-LEAST_GAIN = 4.0
-HIDDEN_COST = 0.15
+LEAST_GAIN = 4.0  # four studs of the very colour, which keeps out spare plates
+HIDDEN_COST = 0.15  # for a stud of top that a unit hides
 STUD_CONTRAST = 0.055  # a wall of the table's own hue is told from a shadow by its studs
 MOST_ROUNDS = 5
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+import cv2
 import numpy as np
 import shapely
 from shapely import Polygon
@@ -12,10 +13,11 @@ from shapely.geometry.base import BaseGeometry
 
 from calibration.camera import STUD_MM
 from vision.walls.layers import PLATFORM_STUDS, Box
-from vision.walls.plan import Map, Plan, paint
+from vision.walls.plan import CELL_PX, Map, Plan, paint
 from vision.walls.shapes import SLACK_MM, Prism, polygons
 
 WIDEST_SPLIT_MM = 3.5 * STUD_MM  # a figure can hide a strip this wide; a doorway is wider
+SHADOW_PX = CELL_PX  # round a figure, where its shadow may wipe out a top's studs
 LEAST_FOUND = 0.6  # of a platform's rectangle, for the rest to be filled in
 LEAST_HIDDEN = 0.15  # of each missing part, for a unit to be blamed for it
 
@@ -49,19 +51,23 @@ def _on_the_studs(rectangle: Polygon) -> Polygon:
 def _mended(plan: Plan, parts: list[Polygon], height_mm: float, hidden: Map) -> list[Polygon]:
     """Makes platforms whole where figures and their shadows split them, or take bites out of them."""
     for one, other in combinations(parts, 2):
-        if one.distance(other) > WIDEST_SPLIT_MM:
+        if one.distance(other) > WIDEST_SPLIT_MM or not _is_wide(one | other):
             continue
-        # One row of studs may be lost to a shadow alone.
-        if whole := _platform(plan, _closed([one, other], STUD_MM / 2 + 1), height_mm, hidden):
+        shaded = cv2.dilate(hidden.view(np.uint8), np.ones((SHADOW_PX * 2 + 1,) * 2, np.uint8))
+        if whole := _platform(plan, one | other, height_mm, shaded):
             rest = [part for part in parts if part is not one and part is not other]
             return _mended(plan, [whole, *rest], height_mm, hidden)
     return [_platform(plan, part, height_mm, hidden) or part for part in parts]
 
 
+def _is_wide(shape: BaseGeometry) -> bool:
+    return not shape.buffer(1 - PLATFORM_STUDS * STUD_MM / 2).is_empty
+
+
 def _platform(plan: Plan, shape: BaseGeometry, height_mm: float, hidden: Map) -> Polygon | None:
     """The rectangle round a shape, if that is a platform and units are over all that is missing from it."""
-    rectangle = Polygon(shape.oriented_envelope)
-    if shape.area < LEAST_FOUND * rectangle.area or shape.buffer(1 - PLATFORM_STUDS * STUD_MM / 2).is_empty:
+    rectangle = Polygon(shapely.get_coordinates(shape.oriented_envelope))
+    if shape.area < LEAST_FOUND * rectangle.area or not _is_wide(shape):
         return None
     for bite in polygons((rectangle - shape).buffer(-2, join_style="mitre").buffer(2, join_style="mitre")):
         pixels = plan.blank()

@@ -16,6 +16,7 @@ from vision.walls.plan import CELL_PX, Map, Plan, paint
 from vision.walls.shapes import Prism, polygons
 from vision.walls.units import Crowd
 
+LEAST_SQUARE = 0.7  # the share of its rectangle that a roof fills, with badges and a turret cut out
 ROOF_SLACK_MM = 2 * STUD_MM  # a bumper of another colour is not seen as part of the roof
 TYRE_CONTRAST = 0.25  # in log brightness, with what is between the wheels and past them
 PAST_ENDS_PX = 2 * CELL_PX
@@ -42,7 +43,7 @@ def without_vehicles(plan: Plan, prisms: Sequence[Prism], crowd: Crowd) -> list[
 def _is_roof(plan: Plan, shape: BaseGeometry, height_mm: float, missing: Sequence[Piece]) -> bool:
     """Whether it has wheels, and the size of a vehicle that was not found. Shadows can mimic wheels alone."""
     corners = plan.pixels(shapely.get_coordinates(shape.oriented_envelope)[:4], height_mm)
-    if shape.area < 0.7 * shape.oriented_envelope.area or not any(
+    if shape.area < LEAST_SQUARE * shape.oriented_envelope.area or not any(
         _fits(plan, corners, each) for each in missing
     ):
         return False
@@ -70,7 +71,8 @@ def _strip(plan: Plan, start: Floats, along: Floats, outward: Floats) -> Map:
     pixels = start + steps[..., None] * along / length + outs[..., None] * outward / np.linalg.norm(outward)
     xs, ys = cv2.split(pixels.astype(np.float32))
     colour = cv2.remap(plan.colour, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return cv2.blur(colour.max(-1), (5, 5))
+    brightness: Map = cv2.blur(colour.max(-1), (5, 5))
+    return brightness
 
 
 def _has_two_tyres(strip: Map) -> bool:
