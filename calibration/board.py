@@ -12,12 +12,17 @@ from calibration.camera import Floats, Image
 from calibration.cells import Mask
 from calibration.lattice import BLOCK, Grid
 
-MARGIN_BLOCKS = 4
+MARGIN_BLOCKS = 6  # looked at beyond the lattice's last blocks
 LEAST_PATCH = 36  # studs; less may be a spare plate that happens to lie in line
-LEAST_ISLAND = 200
+LEAST_ISLAND = 200  # studs, for a patch well apart from the rest
 PLATE_STUDS = 16  # baseplates' sides are multiples of this
-WHOLE_PLATES = 0.6  # what such a length is worth, where a row of studs is worth 0.65 and a bare one -0.35
-THICKEST_WALL = 3
+# A row counts for being on the board by its share of studs, less the share that it needs.
+NEEDED_SHARE, NEEDED_AMONG_BRICKS = 0.35, 0.1
+HIDDEN_ROW = 0.03  # the most that counts against a row whose studs bricks may hide
+WHOLE_PLATES = 0.6  # what a length of whole baseplates counts for
+MOST_HIDDEN_ROWS = 2 * PLATE_STUDS
+BESIDE = 6  # studs from the board to where the table's colour is taken
+THICKEST_WALL = 3  # studs
 OTHER_COLOUR = 40  # a distance between two BGR values
 LEAST_NOTCH = 13  # studs along each side of a gap in the board
 
@@ -82,13 +87,28 @@ def _first_rows(likeness: Floats, studded: Mask, visible: Mask, tints: Image) ->
     columns = studded[inner].any(0)
     seen = visible[:, columns]
     rows = (likeness[:, columns] * seen).sum(1) / np.maximum(seen.sum(1), 4)
-    gains = rows / np.median(likeness[inner][studded[inner]]) - 0.35
+    shares = rows / np.median(likeness[inner][studded[inner]])
+    among_bricks = np.maximum(shares - NEEDED_AMONG_BRICKS, -HIDDEN_ROW)
+    gains = shares - NEEDED_SHARE
     gains[~seen.any(1)] = -1
-    tried = np.arange(max(rough - 8, 0), min(rough + 8, len(rows)))
+    tried = np.arange(max(rough - MOST_HIDDEN_ROWS, 0), min(rough + 8, len(rows)))
     edge = int(tried[np.argmin(np.cumsum(gains[tried]) - gains[tried])])
+    gains = np.where(_stands_out(studded, visible, tints), among_bricks, gains)
     if _is_walled(edge, studded, visible, tints):
         gains[edge - THICKEST_WALL : edge] = -0.02 * np.arange(THICKEST_WALL, 0, -1)
     return tried, np.cumsum(gains[tried]) - gains[tried]
+
+
+def _stands_out(studded: Mask, visible: Mask, tints: Image) -> Mask:
+    """The rows that are mostly unlike the table at both their ends, as a crowded part of the board is."""
+    left, right = np.flatnonzero(studded.any(0))[[0, -1]]
+    rows = np.arange(len(studded))
+    unlike = visible[:, left : right + 1].copy()
+    first_seen, last_seen = visible.argmax(1), visible.shape[1] - 1 - visible[:, ::-1].argmax(1)
+    for ends in (np.maximum(left - BESIDE, first_seen + 1), np.minimum(right + BESIDE, last_seen - 1)):
+        table = tints[rows, np.clip(ends, 0, visible.shape[1] - 1), None].astype(float)
+        unlike &= np.linalg.norm(tints[:, left : right + 1] - table, axis=-1) > OTHER_COLOUR
+    return np.asarray(unlike.mean(1) > 0.7)
 
 
 def _is_walled(row: int, studded: Mask, visible: Mask, tints: Image) -> bool:

@@ -17,10 +17,11 @@ from calibration.stud_look import stud_tops
 BLOCK = 4  # studs along the side of a block, which is measured as one
 MOST_BLOCKS = 130  # from the seed, each way
 MOST_ROUNDS = 16
+LEAP_BLOCKS = 3  # how far to look past bricks that hem the grid in
 HOPELESS_PX = 4.8  # so fine a grid is followed only far enough to say how fine it is
-ALIKE = 0.6
+ALIKE = 0.6  # a block's correlation with its neighbours
 REPEATS = 0.38  # noise alone gives 1 / BLOCK
-NEAR_STUDS = 0.17
+NEAR_STUDS = 0.17  # a block further from the fitted lattice is not on it
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,9 +82,9 @@ def _grown(relief: Image, seed: Seed) -> Grid | None:
     """Predict the blocks round those already found, measure them, fit again, until no more are found."""
     lattice = _lattice_at(seed, (relief.shape[1], relief.shape[0]))
     blocks = cells.square_of(np.arange(-1.0, 1)).reshape(-1, 2).astype(int)
-    best = 0
+    best, least_reach = 0, 1
     for number in range(MOST_ROUNDS):
-        reach = 0 if number == 0 else int(np.clip(np.sqrt(len(blocks)) * 0.4, 1, 12))
+        reach = 0 if number == 0 else int(np.clip(np.sqrt(len(blocks)) * 0.4, least_reach, 12))
         grid, first = _survey(relief, lattice, blocks, reach)
         near = ndimage.maximum_filter(grid.studded, 2 * reach + 1)
         expected = cells.spread(grid.looks, grid.studded, 1.5)
@@ -91,17 +92,19 @@ def _grown(relief: Image, seed: Seed) -> Grid | None:
             expected[:] = cells.unit(grid.looks[0, 0])
         shifts, alike = cells.match(grid.looks[near], expected[near])
         usable = (alike > ALIKE) & grid.repeats[near]
-        if usable.sum() < 3:
+        if not usable.any():
             return None
         studs = grid.centres[near][usable]
         pixels = lattice.unchecked(studs + shifts[usable])
         lattice = _fit(lattice, studs, pixels, seed.pitch_px)
         misses = np.linalg.norm(lattice.unchecked(studs) - pixels, axis=1) / seed.pitch_px
         blocks = (np.argwhere(near)[:, ::-1] + first)[usable][misses < NEAR_STUDS]
-        if len(blocks) < 3:
+        if len(blocks) < min(number + 1, 3):
             return None
-        if number > 2 and (len(blocks) <= best * 1.01 or seed.pitch_px < HOPELESS_PX):
+        stalled = len(blocks) <= best * 1.01
+        if number > 2 and ((stalled and reach >= LEAP_BLOCKS) or seed.pitch_px < HOPELESS_PX):
             break
+        least_reach = LEAP_BLOCKS if stalled else least_reach
         best = max(best, len(blocks))
     return _survey(relief, lattice, blocks, 0)[0]
 

@@ -11,9 +11,9 @@ from calibration.camera import Floats
 from calibration.cells import Looks
 from calibration.lattice import Grid
 
-PLACES = 16
-EACH_KIND = 150
-FAR_BETTER = 0.28
+PLACES = 16  # on the board, where the look is compared
+EACH_KIND = 150  # drawings
+FAR_BETTER = 0.28  # another pattern's misfit, as a share of the studs'
 FINER_STEPS = np.array([(1 / 2, 1 / 2), (1 / 3, 1 / 3), (2 / 5, 1 / 5), (1 / 5, 2 / 5)])
 
 

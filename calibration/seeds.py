@@ -13,7 +13,7 @@ from calibration.camera import Floats, Image
 TILE_PX = 96
 REACH_PX = 32  # the longest shift at which a tile is compared with itself
 PITCH_PX = (3.5, 17.0)  # coarser grids are found in a halved picture
-LEAST_SCORE = 0.08
+LEAST_SCORE = 0.08  # a correlation; low, since growing a seed tests it far better
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,7 @@ def _seeds_in(grey: Image) -> list[Seed]:
     detail = grey.astype(np.float32)
     detail = cv2.GaussianBlur(detail, (0, 0), 0.7) - cv2.blur(detail, (7, 7))
     detail /= cv2.blur(np.abs(detail), (13, 13)) + 0.3  # faint studs count as much as bold edges
+    detail *= _roundness(detail)
     stride = int(np.clip(min(grey.shape) // 11, TILE_PX // 3, TILE_PX))
     tiles = np.lib.stride_tricks.sliding_window_view(detail, (TILE_PX, TILE_PX))[::stride, ::stride]
     seeds = []
@@ -54,6 +55,13 @@ def _seeds_in(grey: Image) -> list[Seed]:
             if found := _grid_in(likeness):
                 seeds.append(Seed(np.array([column, row]) * stride + (TILE_PX - 1) / 2, *found))
     return seeds
+
+
+def _roundness(detail: Image) -> Image:
+    """1 on a stud, whose edges run every way, and 0 on the straight edge of a brick."""
+    along_x, along_y = cv2.Sobel(detail, -1, 1, 0), cv2.Sobel(detail, -1, 0, 1)
+    xx, yy, xy = (cv2.blur(product, (7, 7)) for product in (along_x**2, along_y**2, along_x * along_y))
+    return np.asarray(4 * (xx * yy - xy**2) / ((xx + yy) ** 2 + 1e-3))
 
 
 def _self_likeness(tiles: Image) -> Image:

@@ -17,10 +17,11 @@ from calibration.result import Calibration, CalibrationError
 from calibration.seeds import Seed, find_seeds
 
 MOST_PIXELS = 3840 * 2160
-MOST_TRIES = 8
+MOST_TRIES = 8  # seeds
 LEAST_BLOCKS, LEAST_SIDE_STUDS, LEAST_STUDS = 5, 8, 120
 SHADING_MM = 0.5  # an allowance for the light's pull on all the studs at once, which no fit can show
-WORST_MM = 2.0
+WORST_MM = 2.0  # the third quartile of the fit's misses
+WORST_SHIFT_STUDS = 0.2  # a block further off the lattice is the top of a brick
 NO_STUDS = (
     "No baseplate's studs show in the picture: aim the camera down at the baseplates, near enough, in focus "
     "and in good light, or give a bare table's four corners and size."
@@ -42,6 +43,7 @@ class Baseplates:
 def calibrate_from_studs(image: Image, camera_height_mm: float) -> Calibration:
     fit.check_height(camera_height_mm)
     plates = _find_baseplates(cells.shrunk(image, np.sqrt(MOST_PIXELS / max(1, image[..., 0].size))))
+    _refuse_tiny(plates.pitch_px, plates.grid.lattice.size_px)
     origin = np.array(plates.board.bounds[:2])
     points = fit.on_level((plates.studs - origin) * STUD_MM, stud_look.SEEN_AT_MM)
     squares = np.unique((plates.studs - origin) // 16, axis=0, return_inverse=True)[1].ravel()
@@ -60,8 +62,7 @@ def calibrate_from_studs(image: Image, camera_height_mm: float) -> Calibration:
     camera = fit.resized(camera, (image.shape[1], image.shape[0]))
     size_mm = board.bounds[2:]
     stud_px = fit.stud_px_at(camera, np.array(size_mm) / 2)
-    if stud_px < advice.SMALLEST_PX:
-        raise CalibrationError(*advice.about_scale(stud_px, camera.size_px))
+    _refuse_tiny(stud_px, camera.size_px)
     error_mm = float(np.hypot(miss_mm, SHADING_MM))
     studded_share = len(points) * (BLOCK * STUD_MM) ** 2 / outline.area
     notes = (
@@ -72,6 +73,11 @@ def calibrate_from_studs(image: Image, camera_height_mm: float) -> Calibration:
     )
     corners = tuple((x, y) for x, y in shapely.orient_polygons(outline).exterior.coords[:-1])
     return Calibration(camera, size_mm, corners, True, stud_px, error_mm, notes)
+
+
+def _refuse_tiny(stud_px: float, size_px: tuple[int, int]) -> None:
+    if stud_px < advice.SMALLEST_PX:
+        raise CalibrationError(*advice.about_scale(stud_px, size_px))
 
 
 def _find_baseplates(image: Image) -> Baseplates:
@@ -112,11 +118,12 @@ def _baseplates_on(grid: Grid, picture: Image, relief: Image, pitch_px: float) -
     board = find_board(relief, picture, grid) if are_studs(grid) else None
     if board is None or board.area < LEAST_STUDS or min(np.ptp(board.exterior.xy, 1)) < LEAST_SIDE_STUDS:
         return None
-    sound = shapely.contains_xy(board, *studs.T) & (np.hypot(*shifts.T) < 0.2)
-    if (
-        sound.sum() < max(LEAST_BLOCKS, len(studs) / 2)
-        or np.linalg.matrix_rank(studs[sound] - studs[sound][0]) < 2
-    ):
+    # The middles of tiny studs cannot be found, but the player should hear that they are tiny.
+    sound = shapely.contains_xy(board, *studs.T) & (
+        (np.hypot(*shifts.T) < WORST_SHIFT_STUDS) | (pitch_px < advice.SMALLEST_PX)
+    )
+    enough = max(LEAST_BLOCKS, len(studs) / 3)  # on a narrow board, half the blocks may straddle its edges
+    if sound.sum() < enough or np.linalg.matrix_rank(studs[sound] - studs[sound][0]) < 2:
         return None
     return Baseplates(
         picture, pitch_px, grid, board, studs[sound], grid.lattice.unchecked(studs + shifts)[sound]

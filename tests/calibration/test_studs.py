@@ -108,6 +108,8 @@ RAMPARTS = (0, 0, 384, 16), (0, 240, 384, 256), (0, 0, 16, 256), (368, 0, 384, 2
 CLUTTER = {
     "walls all round": World(boxes=tuple((box, (40, 40, 170), 28.8) for box in RAMPARTS)),
     "a smooth roof in a corner": World(boxes=(((256, 128, 384, 256), (200, 60, 40), 9.6),)),
+    "a broad wall across it": World(boxes=(((304, 0, 360, 256), (40, 40, 170), 9.6),)),
+    "one end built over": World(boxes=(((0, 0, 64, 256), (200, 60, 40), 9.6),)),
     "a spare plate in line": World(plates=(((0, 0, 384, 256), GREEN), ((448, 40, 496, 120), GREY))),
 }
 
@@ -116,6 +118,15 @@ CLUTTER = {
 def test_clutter_does_not_change_the_outline(clutter):
     found = calibrated(CLUTTER[clutter], camera_over(MIDDLE, 680))
     assert set(found.outline_mm) == {(0, 0), (384, 0), (384, 256), (0, 256)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_small_board_crowded_with_smooth_bricks_keeps_its_size(seed):
+    rng = np.random.default_rng(seed)
+    corners = rng.integers(0, (16, 8), (70, 2)) * 16
+    boxes = [((*at, *(at + 16)), tuple(rng.choice([20, 235], 3).tolist()), 9.6) for at in corners]
+    world = World(plates=(((0, 0, 256, 128), TAN),), boxes=tuple(boxes), contrast=0.15)
+    assert calibrated(world, camera_over((128, 64), 400)).size_mm == (256, 128)
 
 
 def test_a_board_on_a_checked_cloth():
