@@ -154,6 +154,16 @@ def test_a_spare_copy_stuck_on_the_board_is_no_unit():
     assert "lie on the table" in reading.doubts[0].why
 
 
+@pytest.mark.parametrize("legs", [False, True])
+def test_a_badge_that_looks_a_little_small_is_a_unit_only_if_a_figure_shows_under_it(legs):
+    short, painting = Piece("Short", Mount("RYBW", 35.2)), Painting()
+    for y_mm in (159, 167) if legs else ():
+        painting.tile("K", complex(449, y_mm), 2)
+    reading = painting.badge(Mount("RYBW", 8.1), 459, 163, 0).read(short)  # fallen, on top of the studs
+    assert len(reading.units) == legs
+    assert any("lie on the table" in doubt.why for doubt in reading.doubts) != legs
+
+
 def test_three_tiles_on_a_green_board_are_no_badge():
     painting = Painting(PLASTIC["G"]).badge(Mount("RYR ", 3.2), 200, 120, 0)
     assert painting.read(Piece("Anna", Mount("RYRG", 44.8))).units == ()

@@ -19,9 +19,11 @@ from vision.things import Mount, Piece, Sighting, Wall
 SIZE_ERROR = 0.008  # blur and sharpening shift every outline a little
 FOOTING_MM = 4.0  # half the depth of a minifigure's feet
 NARROW_MM = 2.5 * STUD_MM  # figures stand beside a wall this thin far more often than on it
-OFF_BOARD_MM = 12.0
-LYING_MM = (PLATE_MM, 2 * PLATE_MM, BRICK_MM)
-ON_STUDS_MM = 1.6
+OFF_BOARD_MM = 12.0  # a figure on the very edge may seem this far out
+LYING_MM = (PLATE_MM, 2 * PLATE_MM, BRICK_MM)  # the tops of tiles on the board, a plate or a brick
+ON_STUDS_MM = 1.6  # tiles this near the grid may be pressed on to it
+BARE_GROUND = 0.2  # the contrast that studs and noise reach
+FIGURE_WORTH = 35.0  # of contrast beyond that, on the scale of `size_misfit`
 APARTNESS = 0.14  # with less contrast than this, a tile may be the ground itself
 
 
@@ -112,18 +114,25 @@ def standing_height(
     return z_mm, least
 
 
-def looks_like_scenery(badge: Badge, z_mm: float, calibration: Calibration, levels: Sequence[Level]) -> bool:
-    """Is this, said to be a badge `z_mm` high, better explained by tiles that lie on the board or a wall?"""
+def looks_like_scenery(
+    badge: Badge, z_mm: float, calibration: Calibration, levels: Sequence[Level], figure: float = math.inf
+) -> bool:
+    """Is this, said to be a badge `z_mm` high, better explained by tiles that lie on the board or a wall?
+
+    `figure` is the contrast of the figure that should carry it. Where none shows, its size alone decides.
+    """
     camera = calibration.camera
     lying_mm = list(LYING_MM)
     for level in levels:
         if level.is_near(badge.over(camera, level.height_mm), STUD_MM / 2):
             lying_mm += [level.height_mm, level.height_mm + PLATE_MM]
     misfit = badge.size_misfit(camera, z_mm)
-    return any(
-        badge.size_misfit(camera, low_mm) + _benefit_of_doubt(badge, calibration, low_mm, z_mm) < misfit
-        for low_mm in lying_mm
-    )
+    most_benefit = max(0.0, figure - BARE_GROUND) * FIGURE_WORTH
+    for low_mm in lying_mm:
+        benefit = min(most_benefit, _benefit_of_doubt(badge, calibration, low_mm, z_mm))
+        if badge.size_misfit(camera, low_mm) + benefit < misfit:
+            return True
+    return False
 
 
 def could_be_decoration(badge: Badge, calibration: Calibration) -> bool:

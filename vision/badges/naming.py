@@ -15,16 +15,16 @@ from vision.badges.shape import Shapes
 from vision.codes import mirror, turns
 
 INDEX = {code: index for index, code in enumerate(CODES)}
-WORST_SHAPE = 17.0
-WORST_SURE_SHAPE = 14.0
+WORST_SHAPE = 17.0  # costs are on the scale of squared standard errors; a worse shape is dropped
+WORST_SURE_SHAPE = 14.0  # a worse one is only a doubt
 CLEAR_SHAPE = 5.0  # good enough to learn colours from
-WORST_COST = 22.0
+WORST_COST = 22.0  # of shape and colours together
 WORST_STRANGER_COST = 16.0
 ROSTER_FAVOUR = 4.0  # the head start of a roster's badge over one that nobody has built
-OVERLAP_MARGIN = 1.5
-RIM_CONTRAST = 0.3
+OVERLAP_MARGIN = 1.5  # by which a badge must beat one that overlaps it
+RIM_CONTRAST = 0.3  # with less, a side of the outline is partly missing
 CAMOUFLAGE_COSTS = np.array([0, 5.5, 9, 18, 30])  # by how many tiles match their surroundings
-PATCHWORK = 4
+PATCHWORK = 4  # plain squares round a badge that make it part of a mosaic
 MARGIN = 3.0  # by which the best reading must beat the next
 
 

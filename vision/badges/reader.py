@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from calibration.camera import STUD_MM, Camera, Image
+from calibration.camera import BRICK_MM, STUD_MM, Camera, Image
 from calibration.result import Calibration
 from vision.badges import feet, naming
+from vision.badges.body import figure_contrast
 from vision.badges.feet import Badge, Level
 from vision.badges.palette import ENOUGH_BADGES, MOST_BADGES, Palette, best_start
 from vision.badges.search import PLANE_MM, Region, crop_around, find_corners, px_per_mm
@@ -73,7 +74,7 @@ class BadgeReader:
         copies = Counter(min(turns(mount.code)) for mount in mounts)
         vehicles = {piece.name: piece for piece in self.pieces if piece.hull_mm}
         roofs = {unit.name: feet.roof(vehicles[unit.name], unit) for unit in others if unit.name in vehicles}
-        muster = _Muster(calibration, walls, roofs, sure)
+        muster = _Muster(image, calibration, walls, roofs, sure)
         # Vehicles first, for the sake of their riders.
         for piece in sorted(self.pieces, key=lambda piece: piece.hull_mm is None):
             muster.look_for(piece, shared=copies[min(turns(piece.badge.code))] > 1)
@@ -110,12 +111,14 @@ class _Muster:
 
     def __init__(
         self,
+        image: Image,
         calibration: Calibration,
         walls: Sequence[Wall],
         roofs: dict[str, Level],
         badges: Sequence[Badge],
     ) -> None:
         self.calibration, self.camera, self.badges = calibration, calibration.camera, badges
+        self.image = image
         self.walls = feet.wall_levels(walls)
         self.roofs = roofs
         self.units: dict[str, Sighting] = {}
@@ -162,15 +165,20 @@ class _Muster:
             if badge.code != piece.badge.code:
                 continue
             z_mm, misfit = feet.standing_height(badge, piece.badge, self.camera, levels)
-            top_mm = z_mm + piece.badge.height_mm
             if not feet.on_board(badge.feet(self.camera, piece.badge, z_mm), self.calibration):
                 continue
-            if feet.looks_like_scenery(badge, top_mm, self.calibration, self.walls):
+            if self._is_lying(badge, piece, z_mm):
                 self._doubt(badge, piece.name, "tiles like its badge seem to lie on the table")
             elif badge.cost + misfit / 2 > naming.WORST_COST:
                 self._doubt(badge, piece.name, UNCLEAR)
             else:
                 yield badge.cost + misfit, badge, z_mm
+
+    def _is_lying(self, badge: Badge, piece: Piece, z_mm: float) -> bool:
+        mount, figure = piece.badge, math.inf
+        if piece.hull_mm is None and mount.height_mm > 2 * BRICK_MM:  # a lower one is the size of a spare
+            figure = figure_contrast(self.image, self.camera, badge, mount, z_mm)
+        return feet.looks_like_scenery(badge, z_mm + mount.height_mm, self.calibration, self.walls, figure)
 
     def _place(self, piece: Piece, badge: Badge, z_mm: float, turrets: Sequence[Badge]) -> None:
         centre, heading, aim = badge.feet(self.camera, piece.badge, z_mm), badge.heading, None

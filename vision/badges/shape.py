@@ -14,13 +14,13 @@ from vision.badges.search import PLANE_MM, Crop
 # Points on the badge are complex numbers, in mm from its centre: real is forward, imaginary is left.
 # Tile 0 is the front left and the rest follow clockwise; seam k has tile k on its left.
 QUARTERS = np.array([1, -1j, -1, 1j])
-ALONG_MM = np.array([2.0, 3.2, 4.4, 5.6, 6.8])
+ALONG_MM = np.array([2.0, 3.2, 4.4, 5.6, 6.8])  # where each seam is sampled
 ACROSS_MM = np.arange(-2.5, 2.6, 0.5)
 SEAMS = QUARTERS[:, None, None] * (ALONG_MM[:, None] + 1j * ACROSS_MM)
 SEAM_SIDES = np.tile([ACROSS_MM > 1, ACROSS_MM < -1], len(ALONG_MM)).astype(np.float32)
-INSIDE_MM = np.linspace(1.8, 6.2, 4)
+INSIDE_MM = np.linspace(1.8, 6.2, 4)  # each tile, clear of its blurred edges
 TILES = QUARTERS[:, None] * (INSIDE_MM[:, None] + 1j * INSIDE_MM).ravel()
-OUTWARD_MM = np.arange(5.0, 13.1, 0.5)
+OUTWARD_MM = np.arange(5.0, 13.1, 0.5)  # the outline, which lies at 8
 SIDEWAYS_MM = np.array([1.8, 3.2, 4.6, 6.0])
 _RIM = OUTWARD_MM[:, None] + 1j * SIDEWAYS_MM
 RIMS = QUARTERS[:, None, None, None] * np.stack([_RIM, 1j * _RIM.conj()])  # tile, side, outward, sideways
