@@ -136,6 +136,25 @@ def test_a_toppled_or_covered_unit_keeps_its_place_until_its_spot_is_plainly_emp
     assert stage.ever_changed == {"figure-6"}
 
 
+@pytest.mark.parametrize("away_px", [(0, 0), (30, -25), (36, 20)])
+def test_a_unit_is_gone_when_another_is_put_down_in_its_place_or_casts_a_shadow_there(away_px):
+    stage, image = Stage(MOVED), with_bare_ground(still(REMOVED), (470, 385, 520, 440))
+    at = pixel_of("figure-2", MOVED) + away_px
+    shadow = cv2.line(np.zeros(image.shape[:2], np.uint8), at.tolist(), np.add(at, (-35, 25)).tolist(), 1, 20)
+    image[shadow > 0] //= 3
+    stage.play(with_figure(image, at), 2)
+    assert "figure-2" not in stage.units
+    assert stage.ever_changed == {"figure-2", "figure-6"}
+
+
+def test_an_unseen_unit_is_gone_once_what_lay_beside_its_spot_is_taken_away():
+    stage, corner = Stage(MOVED), np.add(pixel_of("figure-2", MOVED), (36, -14))
+    stage.play(cv2.rectangle(still(REMOVED), corner.tolist(), (corner + 24).tolist(), (40, 40, 170), -1), 2)
+    assert not stage.units["figure-2"].seen
+    stage.play(still(REMOVED), 2)
+    assert "figure-2" not in stage.units
+
+
 def test_a_second_copy_of_a_badge_does_not_move_the_unit():
     stage = Stage(MOVED)
     stage.play(with_figure(still(MOVED), CLEAR_SPOT, turn_deg=30), 1.5)

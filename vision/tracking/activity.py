@@ -11,9 +11,9 @@ from calibration.camera import Floats
 from vision.tracking.hands import Hands
 from vision.tracking.thumbnail import Grid, Map, Thumbnail, area_mm2, grow
 
-REST_S = 0.12
+REST_S = 0.12  # just over one look, so that a move is reported promptly
 STEADIEST_HAND_S = 4.0  # a piece that keeps still for longer is beside the hand or in its shadow, not in it
-GRIP_MM = 20.0
+GRIP_MM = 20.0  # a hand that stirred this near a piece may be holding it
 MARGIN_MM = 8.0
 PIECE_MARGIN_MM, PIECE_MEMORY_S = 10.0, 2.0
 LEAST_ON_BOARD_MM2 = 500.0

@@ -20,13 +20,13 @@ from vision.walls import changed, find_walls, patched
 from vision.walls.plan import Bounds
 from vision.walls.shapes import footprint
 
-SETTLE_S = 1.2
+SETTLE_S = 1.2  # longer than for a piece, since a wall is built brick by brick
 CHECK_EVERY_S = 0.3
 MARGIN_MM = 16.0
 PIECE_MEMORY_S, SHADOW_MM = 5.0, 24.0
 LEAST_CHANGE_MM2 = 120.0
-TALL_WALL_MM = 100.0
-CONTEXT_MM = 50.0
+TALL_WALL_MM = 100.0  # a change in the picture may be this high above its ground
+CONTEXT_MM = 50.0  # round a missing wall, for the look of the ground's studs
 
 
 class Building:

@@ -21,9 +21,9 @@ from vision.tracking.thumbnail import (
 LEAST_HAND_MM2 = 3000.0
 FINGER_MM = 16.0
 OTHER_HUE = 0.07  # between one colour channel's logarithm and the mean of the three
-DARKER_THAN_SHADOW = -0.6
+DARKER_THAN_SHADOW = -0.6  # a logarithm: about half as bright
 BRIGHTER = 0.2
-ARRIVING_S = 0.6
+ARRIVING_S = 0.6  # a fingertip has grown into a hand by then
 LIFELESS_S = 5.0  # what lies quite still for this long is a book or a phone
 LESS_MEAN = np.eye(3, dtype=np.float32) - 1 / 3
 

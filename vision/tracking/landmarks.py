@@ -11,8 +11,8 @@ COUNT = 60
 APART_MM = 30.0
 PATCH_PX = 13
 STUDS_MM = 5.0  # a blur that wipes them out: studs look the same after a bump of one stud
-SLIPPED_MM = 0.7
-LEAST_FOUND = 0.25
+SLIPPED_MM = 0.7  # the corners' median shift
+LEAST_FOUND = 0.25  # a share of the corners; hands hide many
 WORN_BELOW = 0.6
 
 

@@ -10,7 +10,7 @@ from vision.things import Mount, Piece, Sighting
 from vision.tracking.thumbnail import Box
 
 SQUARE = np.array([(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)])
-FIGURE_MM = (22.0, 24.0)
+FIGURE_MM = (22.0, 24.0)  # front to back, and across the arms
 FIGURE_HEIGHT_MM = 40.0
 
 

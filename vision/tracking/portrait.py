@@ -16,7 +16,7 @@ from vision.tracking.outline import SQUARE, badge_centre, badge_corners, box_rou
 from vision.tracking.thumbnail import Map
 
 BADGE_PX = 24
-SAME_BADGE = 0.93
+SAME_BADGE = 0.93  # a correlation
 # Shifts in mm and turns in degrees. A badge that fits its old pose better than these is within half of them.
 NUDGES = ((2.5, 0, 0), (-2.5, 0, 0), (0, 2.5, 0), (0, -2.5, 0), (0, 0, 6), (0, 0, -6))
 

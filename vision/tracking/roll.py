@@ -26,7 +26,7 @@ GONE_S = 1.0  # long enough for a carried piece to be put down, so that a move i
 HIDDEN_S = 3.0  # under a hand
 SECOND_LOOK_S = 0.25
 FIRST_SWEEP_S, LAST_SWEEP_S = 2.0, 30.0
-TRIES = 4
+TRIES = 4  # looks at a new pose before it is forgotten
 
 
 @dataclass
@@ -94,6 +94,7 @@ class Roll:
     def call(self, shot: Shot, activity: Activity, t_s: float) -> None:
         grid, previous, self._previous = activity.grid, self._previous, shot.image
         wanted = self._changed_places(activity, t_s)
+        self._reopen_unseen(shot, activity, wanted, t_s)
         due = [claim for claim in self._claims.values() if activity.is_calm(claim.outline_px)]
         doubted = [track for track in self._tracks.values() if self._check(track, shot, activity, t_s)]
         wanted |= grid.paint([claim.outline_px for claim in due] + [track.outline_px for track in doubted])
@@ -123,6 +124,14 @@ class Roll:
             changed = changed | (self._second_looks.popleft()[1] & (1 - explained))
         return changed
 
+    def _reopen_unseen(self, shot: Shot, activity: Activity, changed: Map, t_s: float) -> None:
+        """What made a spot doubtful may have lain beside it, and have gone now."""
+        for track in self._tracks.values():
+            if track.unit.seen or track.portrait is None or track.missing_since_s is not None:
+                continue
+            if (changed & activity.grid.paint([track.portrait.frame_px(shot)])).any():
+                track.missing_since_s = t_s
+
     def _check(self, track: Track, shot: Shot, activity: Activity, t_s: float) -> bool:
         """Looks in on a unit after a disturbance. True if its badge should be searched for now."""
         if not activity.is_calm(track.outline_px):
@@ -151,8 +160,12 @@ class Roll:
             return
         track.missing_since_s = None
         self._sweep_after_s = 0.0  # it may have been put down where the first looks missed it
-        others = [other.outline_px for other in self._tracks.values() if other is not track]
-        if track.portrait and track.portrait.plainly_empty(shot, others + activity.hand_outlines_px):
+        others: list[Track | Claim] = [*self._tracks.values(), *self._claims.values()]
+        others_px = [other.outline_px for other in others if other.unit.name != name]
+        replaced = any(track.gave_way_to(other) for other in self._tracks.values())
+        if replaced or (
+            track.portrait and track.portrait.plainly_empty(shot, others_px + activity.hand_outlines_px)
+        ):
             del self._tracks[name]
         else:
             track.unit = replace(track.unit, seen=False)

@@ -9,21 +9,21 @@ from scipy.spatial.distance import cdist
 from calibration.camera import STUD_MM, Image
 from vision.tracking.thumbnail import LOG, Map, quantile
 
+# Colours are logarithms, so a difference of 0.12 is about 12%.
 CHANGED = 0.12
 SAME_COLOUR = 0.11
+TINTED = 0.07  # between one channel's change and another's
 BRIGHTNESS_WEIGHT = 0.3  # so that shaded and lit ground are alike
-LEAST_GROUND_SHARE = 0.025
-LEAST_PIECE_MM2 = 60.0
-LEAST_SHARE_GONE = 0.4
-MOST_NEW_SHARE = 0.13
-LEAST_GROUND_MM2 = 500
-BESIDE_MM = 8
-DRIFT_PX = (9, 9)
-TINTED = 0.07
-MOST_ALTERED_SHARE = 0.2
+LEAST_GROUND_SHARE = 0.025  # of the surroundings, for a colour to be the ground's
+LEAST_GROUND_MM2 = 500  # to learn a stud's look from
+LEAST_PIECE_MM2, LEAST_SHARE_GONE = 60.0, 0.4  # how much of the piece must have gone
+MOST_NEW_SHARE = 0.13  # of what went, that may have come instead; a fallen figure brings more
+BESIDE_MM, MOST_ALTERED_SHARE = 8, 0.2  # the strip round the piece that a cover would alter
+SHADOW_MM = 50  # a figure's, at its longest
+DRIFT_PX = (9, 9)  # evens out a stud
 THIN_MM = 4
-NO_STUDS, ALL_STUDS = 0.25, 0.6
-PLAIN_STUDS = 0.7
+NO_STUDS, ALL_STUDS = 0.25, 0.6  # of `stud_strength`; between them it says nothing
+PLAIN_STUDS = 0.7  # the correlation of odd and even rows, where studs show at all
 STUD_PX = round(STUD_MM)
 
 
@@ -44,16 +44,29 @@ def plainly_empty(then: Image, now: Image, own: Map, others: Map, studded: bool)
     # Beyond the piece itself, taking it away only lifts its shadow.
     unshaded = (change.min(axis=2) > 0) & (np.ptp(change, axis=2) < 0.5 * change.max(axis=2))
     came = changed & ~is_ground & (own | (ground & ~unshaded))
-    if _without_thin(came).sum() > MOST_NEW_SHARE * went.sum():
+    shade = _newcomers_shade(change, after, before[ground], others)
+    if _without_thin(came & ~shade).sum() > MOST_NEW_SHARE * went.sum():
         return False
     studs = stud_strength(before, _lit_alike(before, ground, after[went]), after, went) if studded else None
     if studs is not None and not NO_STUDS < studs < ALL_STUDS:
         return studs >= ALL_STUDS
-    return not _altered_beside(change, own, ground)
+    return not _altered_beside(change, own, ground & ~shade)
+
+
+def _newcomers_shade(change: Map, after: Map, ground: Map, others: Map) -> Map:
+    """Near a piece that has just been put down, what has the hue of the (n, 3) ground, and is darker."""
+    newcomers = _without_thin(others & (np.abs(change).max(axis=2) > 2 * CHANGED))
+    if not newcomers.any():
+        return np.zeros_like(others)
+    darker = after.mean(axis=2) < np.median(ground.mean(axis=1))
+    shade: Map = _grown(newcomers, SHADOW_MM) & darker & _like(after, ground, brightness_weight=0)
+    return shade
 
 
 def _altered_beside(change: Map, own: Map, ground: Map) -> bool:
     """A hand of nearly the ground's colour still darkens or tints what is beside the piece."""
+    if not ground.any():
+        return True
     weight = ground[..., None] * np.ones(3, np.float32)
     drift = cv2.blur(change * weight, DRIFT_PX) / (cv2.blur(weight, DRIFT_PX) + 1e-6)
     brightness, tint = drift.mean(axis=2), np.ptp(drift, axis=2)
@@ -78,9 +91,9 @@ def _without_thin(mask: Map) -> Map:
     return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((THIN_MM, THIN_MM), np.uint8))
 
 
-def _like(picture: Map, ground: Map) -> Map:
+def _like(picture: Map, ground: Map, brightness_weight: float = BRIGHTNESS_WEIGHT) -> Map:
     """Where the picture has a colour that is common among the (n, 3) of the ground."""
-    weigh = np.eye(3) - (1 - BRIGHTNESS_WEIGHT / np.sqrt(3)) / 3
+    weigh = np.eye(3) - (1 - brightness_weight / np.sqrt(3)) / 3
     coarse = picture[::2, ::2]
     alike = cdist(coarse.reshape(-1, 3) @ weigh, ground[:: len(ground) // 240 + 1] @ weigh) < SAME_COLOUR
     common: Map = (alike.mean(axis=1) >= LEAST_GROUND_SHARE).reshape(coarse.shape[:2])

@@ -15,8 +15,9 @@ from vision.tracking.portrait import Portrait, Shot
 
 JITTER_MM = 2.5
 JITTER_DEG = 6.0
-SLACK_AFTER_BUMP = 1.6
+SLACK_AFTER_BUMP = 1.6  # times the jitter, since two calibrations differ a little
 RENEW_S = 1.2
+SAME_PLACE_MM = 12.0  # two figures cannot stand nearer, for their arms and badges
 
 
 class Track:
@@ -43,6 +44,12 @@ class Track:
         if activity.is_calm(self.portrait.frame_px(shot)):
             self.portrait.see_again(shot)
             self._renewed_s = t_s
+
+    def gave_way_to(self, other: Track) -> bool:
+        """Whether another of its kind stands in its place. A figure under a vehicle may be riding in it."""
+        alike = (self.piece.hull_mm is None) == (other.piece.hull_mm is None)
+        standing = other is not self and other.unit.seen and other.missing_since_s is None
+        return alike and standing and apart_mm(self.unit, other.unit) < SAME_PLACE_MM
 
     def needs_a_fresh_start(self, shot: Shot) -> bool:
         doubted = self.missing_since_s is not None or not self.unit.seen
@@ -88,11 +95,15 @@ class Track:
         )
 
 
+def apart_mm(one: Sighting, other: Sighting) -> float:
+    return math.dist((one.x_mm, one.y_mm, one.z_mm), (other.x_mm, other.y_mm, other.z_mm))
+
+
 def agree(one: Sighting, other: Sighting) -> bool:
     """Whether two readings are of one pose."""
     aims = (one.turret_heading_deg, other.turret_heading_deg)
     return (
-        math.dist((one.x_mm, one.y_mm, one.z_mm), (other.x_mm, other.y_mm, other.z_mm)) <= 2 * JITTER_MM
+        apart_mm(one, other) <= 2 * JITTER_MM
         and abs(turn_deg(one.heading_deg, other.heading_deg)) <= 2 * JITTER_DEG
         and (aims[0] is None or aims[1] is None or abs(turn_deg(aims[0], aims[1])) <= 2 * JITTER_DEG)
     )
