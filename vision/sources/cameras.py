@@ -24,7 +24,7 @@ PERMISSIONS = {
 SIZES_PX = ((3840, 2160), (1920, 1080), (1280, 720))
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")  # uncompressed 1080p fills USB 2 at about 5 frames a second
 SLOWEST_FRAME_S = 0.3
-WAKE_S = 3.0
+WAKE_S = 3.0  # a camera may give nothing at first, after each change of size
 FROZEN_S = 2.0
 
 

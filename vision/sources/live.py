@@ -17,7 +17,7 @@ from vision.sources.source import Frame, SourceError
 
 SILENT_S = 2.0
 RETRY_S = 1.0
-OPEN_S = 40.0
+OPEN_S = 40.0  # enough to try every size
 SETTLE_S = 3.0  # for autofocus to find the table
 
 
