@@ -14,6 +14,12 @@ from server.live import MAX_SOCKET_MESSAGE_BYTES
 from server.room import Room
 from server.setup.desk import Desk
 from server.store import Store
+from vision.sources import notice_cameras
+
+
+async def _every_second() -> None:
+    """On the main thread, which the web server holds."""
+    notice_cameras()
 
 
 class Studsight:
@@ -36,6 +42,8 @@ class Studsight:
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # it would compress each view once for every phone
             timeout_graceful_shutdown=2,
+            callback_notify=_every_second,
+            timeout_notify=0,
         )
         self.web = uvicorn.Server(config)
 
