@@ -70,8 +70,8 @@ class Following:
     def feed(self, image: Image, t_s: float) -> None:
         report = self._tracker.feed(image, t_s)
         self._feeds += 1
-        if self._is_in_view():
-            self._image = image
+        if self._tracker.image is not None:  # an unchecked frame may show the room where the table was
+            self._image = self._tracker.image
         scan, pieces = self._tracker.scan, self._orders.pieces
         if scan is None:
             return
@@ -108,7 +108,7 @@ class Following:
     def new_picture(self, t_s: float) -> bytes | None:
         """The straightened table as a JPEG, when it looks different from the last one."""
         calibration = self._tracker.calibration
-        if calibration is None or not self._is_in_view() or t_s - self._pictured_s < PICTURE_EVERY_S:
+        if calibration is None or t_s - self._pictured_s < PICTURE_EVERY_S:
             return None
         self._pictured_s = t_s
         thumbnail = straighten(self._image, calibration, THUMBNAIL_PX_PER_MM)
@@ -116,10 +116,6 @@ class Following:
             return None
         self._thumbnail = thumbnail
         return jpeg_of(straighten(self._image, calibration, _px_per_mm(calibration)), PICTURE_QUALITY)
-
-    def _is_in_view(self) -> bool:
-        """After a bump, the part of the picture that held the table may hold the room."""
-        return self._tracker.state in (CameraState.STILL, CameraState.HAND)
 
 
 def _px_per_mm(calibration: Calibration) -> float:

@@ -15,6 +15,7 @@ from server import watcher
 from server.files import parse_roster
 from server.setup.aiming import likelier_height
 from server.setup.following import Following
+from server.setup.sight import Orders, Sight
 from tests.rendered import rendered
 from tests.serving import Served, wait_for
 from vision.sources import CameraInfo, Frame, SourceError, read_video
@@ -113,6 +114,16 @@ def test_a_game_outlives_faults_and_a_restart_with_the_table_turned_round(tmp_pa
         [ghost] = wait_for(lambda: host.game()["ghosts"], PATIENCE_S)
         assert ghost["unit"] == "figure-6"
         assert math.dist(spot(ghost["seen"]), spot(MOVED["figure-6"])) < 4
+
+
+def test_a_frame_that_the_tracker_lets_pass_is_never_shown_to_phones():
+    following = Following(Sight(Orders()), CITY.setup(), CITY.image)
+    following.feed(CITY.image, 0)
+    assert following.new_picture(0)
+    room = cv2.resize(rendered("kitchen").image, CITY.image.shape[1::-1])
+    for step in range(1, 40):
+        following.feed(CITY.image if step == 1 else room, step / 50)
+        assert following.new_picture(10 * step) is None
 
 
 def test_phones_see_only_the_table_and_a_still_one_costs_nothing(tmp_path, camera, monkeypatch):

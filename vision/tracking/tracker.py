@@ -39,6 +39,7 @@ class Tracker:
     ) -> None:
         self.state = CameraState.STILL
         self.problem: CalibrationError | None = None  # why there is no table yet, or none any longer
+        self.image = image  # the latest frame that was checked to fit `calibration`; most are let pass
         self._setup, self._reader = setup, BadgeReader(pieces)
         self._first, self._first_image = scan, image
         self._view: View | None = None
@@ -118,6 +119,7 @@ class Tracker:
         self._clear_problem()
         scan = self._first
         shot = Shot(image if self._first_image is None else self._first_image, scan.calibration)
+        self.image = shot.image
         self._view = View(shot.image, scan.calibration, scan.walls, self._setup.wall_taps, t_s)
         self._roll = Roll(self._reader, scan, shot, self._view.activity, t_s)
         self._told = Report(t_s, self._roll.units, self._roll.strangers)
@@ -130,7 +132,7 @@ class Tracker:
                 self._find_again(view, roll, image, t_s)
             return None
         self._clear_problem()
-        shot = Shot(image, view.calibration)
+        self.image, shot = image, Shot(image, view.calibration)
         view.activity.find_hands(roll.outlines_px)
         self.state = CameraState.HAND if view.activity.hand_on_board else CameraState.STILL
         roll.call(shot, view.activity, t_s)
@@ -147,6 +149,7 @@ class Tracker:
         except CalibrationError as problem:
             self._fail(problem, t_s)
         else:
+            self.image = image
             roll.follow_camera(Shot(image, self._view.calibration), self._view.activity, t_s)
 
     def _fail(self, problem: CalibrationError, t_s: float) -> None:
