@@ -10,7 +10,7 @@ from calibration.result import CalibrationError
 
 STEEP_DEG, STEEPEST_DEG = 35.0, 55.0
 SMALL_PX, SMALLEST_PX = 8.5, 5.5
-USUAL_VIEW_DEG, WIDEST_VIEW_DEG = (20.0, 125.0), 157.0  # from corner to corner
+USUAL_VIEW_DEG, WIDEST_VIEW_DEG = (45.0, 115.0), 157.0  # of webcams and phones, from corner to corner
 MEASURE = "measure straight down from the lens to the table, and check the unit"
 
 

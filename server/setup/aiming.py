@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 import shapely
 
+from calibration.advice import USUAL_VIEW_DEG
 from calibration.camera import STUD_MM, Camera, Floats, Image
 from calibration.result import Calibration
 from rules.display import Points
@@ -19,7 +20,6 @@ from vision.walls import blind_spots
 GRID_MM = 4 * STUD_MM
 BLEACHED = 245  # in the dullest of the three colours
 SMALLEST_GLARE_MM = 40.0  # wider than a white tile, figure or wall
-USUAL_VIEW_DEG = (45.0, 115.0)  # of webcams and phones, from corner to corner
 CM_MM, INCH_MM = 10.0, 25.4
 
 

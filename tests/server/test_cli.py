@@ -170,3 +170,8 @@ def test_ctrl_c_stops_the_server_cleanly(tmp_path):
         finally:
             server.kill()
     assert (server.returncode, "Traceback" in err) == (0, False)
+
+
+def test_centimetres_typed_as_inches_are_questioned(run):
+    _, _, err = run("scan", MEADOW / "photo.jpg", "--camera-height", "84in", "--json")
+    assert "height of 2134 mm would mean an unusual" in err
