@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 from shapely import box
 
+from rules import open_ground
 from rules.display import Shape, Style
-from rules.geometry import rings
 from rules.geometry.shapes import united
 from rules.play import Refusal
 from rules.state import State
@@ -146,8 +146,7 @@ def shading(grid: Grid, squares: Iterable[Square], style: Style, label: str) -> 
         box(x_mm + c * side_mm, y_mm + r * side_mm, x_mm + (c + 1) * side_mm, y_mm + (r + 1) * side_mm)
         for c, r in squares
     )
-    outline = rings(united(boxes))
-    return [Shape(style=style, rings_mm=outline, label=label)] if outline else []
+    return open_ground.shading(united(boxes), style, label)
 
 
 def path_line(grid: Grid, way: Iterable[Square], label: str) -> Shape:

@@ -15,7 +15,7 @@ from rules.forms import Ask, Choice
 from rules.play import Command, Play
 from rules.roster import Entry
 from rules.state import State, Unit
-from rules.table import SPACE_MM, Place, Pose, Table, Value
+from rules.table import SPACE_MM, Place, Pose, Table, Value, most_turned_deg
 
 KNOCK_MM, KNOCK_DEG = 12.0, 10.0  # less is a knock, not a move
 
@@ -88,12 +88,7 @@ class RuleSet(ABC):
             away = complex(place.x_mm - pose.x_mm, place.y_mm - pose.y_mm)
             aboard = away * cmath.rect(1, -math.radians(pose.heading_deg))
             return abs(aboard.real) <= length_mm / 2 + 2 and abs(aboard.imag) <= width_mm / 2 + 2
-        headings = [
-            (pose.heading_deg, place.heading_deg),
-            (pose.turret_heading_deg, place.turret_heading_deg),
-        ]
-        turns_deg = [abs((a - b + 180) % 360 - 180) for a, b in headings if a is not None and b is not None]
-        turned = unit.hull_mm is not None and max(turns_deg, default=0) > KNOCK_DEG
+        turned = unit.hull_mm is not None and most_turned_deg(pose, place) > KNOCK_DEG
         return math.dist(pose.spot, place.spot) <= KNOCK_MM and not turned
 
     def settle(self, play: Play) -> None:

@@ -33,6 +33,10 @@ class Pose(Value):
     def spot(self) -> Spot:
         return self.x_mm, self.y_mm
 
+    @property
+    def place(self) -> Place:
+        return Place(**self.model_dump())
+
 
 class Place(Value):
     """Where a unit is asked to go. A finger gives no height or heading: the rules work those out."""
@@ -46,6 +50,17 @@ class Place(Value):
     @property
     def spot(self) -> Spot:
         return self.x_mm, self.y_mm
+
+
+def turn_deg(from_deg: float, to_deg: float) -> float:
+    """The size of the smaller turn between two headings."""
+    return abs((to_deg - from_deg + 180) % 360 - 180)
+
+
+def most_turned_deg(first: Pose | Place, second: Pose | Place) -> float:
+    """Of the body and the turret, where both give a heading."""
+    pairs = [(first.heading_deg, second.heading_deg), (first.turret_heading_deg, second.turret_heading_deg)]
+    return max((turn_deg(a, b) for a, b in pairs if a is not None and b is not None), default=0)
 
 
 class Wall(Value):

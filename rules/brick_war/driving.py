@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rules.brick_war import harm, parts, routes, tracks, turns, walking
-from rules.brick_war.field import Field, gun_heading_deg, turn_deg
+from rules.brick_war.field import Field, gun_heading_deg
 from rules.brick_war.house import house_of
 from rules.brick_war.ledger import Doubt, ledger_of, record
 from rules.brick_war.numbers import RUN_OVER_DAMAGE
@@ -12,7 +12,7 @@ from rules.common import pose_of
 from rules.play import Command, Play, Refusal
 from rules.ruleset import KNOCK_DEG
 from rules.state import State, Unit
-from rules.table import Place, Pose
+from rules.table import Place, Pose, turn_deg
 
 
 def vehicle(state: State, name: str | None) -> Unit:

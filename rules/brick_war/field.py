@@ -133,11 +133,6 @@ def gun_heading_deg(pose: Pose) -> float:
     return pose.heading_deg if pose.turret_heading_deg is None else pose.turret_heading_deg
 
 
-def turn_deg(from_deg: float, to_deg: float) -> float:
-    """The size of the smaller turn between two headings."""
-    return abs((to_deg - from_deg + 180) % 360 - 180)
-
-
 def is_within(unit: Unit, area: Area) -> bool:
     return (
         unit.alive and unit.pose is not None and enclosed(area.outline_mm).intersects(body_of(unit).outline)

@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from shapely import Point
 
 from rules.brick_war import driving, routes, turns, walking, words
-from rules.brick_war.field import Field, gun_heading_deg, point_body, turn_deg
+from rules.brick_war.field import Field, gun_heading_deg, point_body
 from rules.brick_war.ledger import ledger_of
 from rules.brick_war.numbers import JUMP_SPACES, PRICES, SQUAD_SIZE, SQUAD_SPACES
 from rules.brick_war.units import is_afield, is_character, is_machine, kit_of
@@ -20,7 +20,7 @@ from rules.open_ground import body_of
 from rules.play import Command
 from rules.ruleset import KNOCK_DEG, KNOCK_MM
 from rules.state import State, Unit
-from rules.table import Place, Pose
+from rules.table import Place, Pose, turn_deg
 from rules.words import listed
 
 MAX_SQUAD_CANDIDATES = 6  # more figures than this moved at once is a bumped table

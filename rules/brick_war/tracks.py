@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from rules import geometry as geo
 from rules.brick_war import routes
-from rules.brick_war.field import Field, turn_deg
+from rules.brick_war.field import Field
 from rules.common import pose_of
 from rules.geometry.shapes import bearing_deg
 from rules.open_ground import body_of
 from rules.state import Unit
-from rules.table import Place
+from rules.table import Place, turn_deg
 
 TURN_STEPS = 90
 

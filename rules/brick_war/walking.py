@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 
 from rules.brick_war import harm, parts, routes, turns, words
-from rules.brick_war.field import Field, place_of, point_body, turn_deg
+from rules.brick_war.field import Field, place_of, point_body
 from rules.brick_war.house import House, house_of
 from rules.brick_war.ledger import forget_roll, ledger_of, record
 from rules.brick_war.numbers import DIE_SIDES, PRICES, SQUAD_SIZE, SQUAD_SPACES
@@ -18,7 +18,7 @@ from rules.geometry.shapes import GRAZE_MM
 from rules.play import Command, Play, Refusal
 from rules.ruleset import KNOCK_MM
 from rules.state import State, Unit
-from rules.table import Place, Pose
+from rules.table import Place, Pose, turn_deg
 from rules.words import listed, sentence
 
 

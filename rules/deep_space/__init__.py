@@ -38,7 +38,7 @@ class DeepSpace(RuleSet):
             unit.pose = None
             unit.hull_mm = (1.9 * grid.square_mm, 0.9 * grid.square_mm) if kind_of(unit).is_long else None
         for name, pose in seen.items():  # those that stand on their own edge are deployed already
-            deploy = Command(action="deploy", unit=name, to=Place(**pose.model_dump()))
+            deploy = Command(action="deploy", unit=name, to=pose.place)
             with contextlib.suppress(Refusal):
                 actions.deploy(Play(state, play.team, play.dice), deploy)
         actions.ask_for_guesses(state, state.teams)

@@ -174,4 +174,4 @@ def _is_set_down(board: Board, passenger: Unit) -> bool:
 def _place_of(board: Board, unit: Unit, stance: Stance, seen: Place) -> Place:
     if squares.is_finger(seen):
         return seen
-    return Place(**board.pose(unit, stance).model_dump())
+    return board.pose(unit, stance).place

@@ -11,6 +11,7 @@ from calibration.camera import Image
 from calibration.straighten import straighten
 from rules.state import State
 from server.convert import pose_of
+from server.setup.likeness import jpeg_of
 from vision.things import Piece, Scan, Sighting
 
 PX_PER_MM = 1.6
@@ -42,7 +43,7 @@ class Backdrop:
                 cv2.fillConvexPoly(cleared_share, self._patch_px(seen, margin_mm), (share,))
         soft = cv2.blur(cleared_share, (9, 9))
         picture = cv2.blendLinear(self._cleared, self._full, soft, 1 - soft)
-        return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+        return jpeg_of(picture, 80)
 
     def _patch_px(self, seen: Sighting, margin_mm: float) -> Image:
         """From the piece's feet to its top, which leans away from the camera."""

@@ -10,7 +10,7 @@ from shapely import Point, Polygon
 from rules.play import Command
 from rules.state import State, Unit
 from rules.table import SPACE_MM, Place
-from server.referee.pieces import Pieces, place_of, same
+from server.referee.pieces import Pieces, same
 from server.referee.records import Memory, Order
 from server.referee.trial import Position, Trial
 
@@ -86,7 +86,7 @@ def _wider(
 ) -> dict[tuple[str, tuple[str, ...]], Trial]:
     """Readings in which the provisional move was the first of a group's."""
     units = position.log.state.units
-    taken = {name: place_of(pose) for name in memory.provisional if (pose := units[name].pose)}
+    taken = {name: pose.place for name in memory.provisional if (pose := units[name].pose)}
     if not taken or not moved:
         return {}
     options = _options(position, {**taken, **moved}, replaces=True)
@@ -156,7 +156,7 @@ def _adjustment(
         return None
     rule_set, start, now = position.rule_set, position.log.state_before_last, position.log.state
     name, place = next(iter(touched.items()))
-    ends = {n: place_of(pose) for n in memory.provisional if (pose := now.units[n].pose)} | touched
+    ends = {n: pose.place for n in memory.provisional if (pose := now.units[n].pose)} | touched
     away = {n: end for n, end in ends.items() if not rule_set.is_in_place(start, start.units[n], end)}
     if len(away) < len(ends):
         return Case(name, place, takes_back=True)

@@ -18,7 +18,7 @@ from server.referee import consent, dice, questions
 from server.referee.book import Book
 from server.referee.cases import Case
 from server.referee.consent import Actor, Forbidden
-from server.referee.pieces import Pieces, place_of, same
+from server.referee.pieces import Pieces, same
 from server.referee.questions import Asked, Say
 from server.referee.records import Order, Request, Waiting
 from server.referee.umpire import FINISH_THE_ROLL, Umpire
@@ -70,9 +70,9 @@ class Match:
     def see(self, sightings: Iterable[Sighting]) -> None:
         badged = [entry.name for entry in self.roster if entry.badge]
         listed = {sighting.name: sighting for sighting in sightings if sighting.name in badged}
-        hidden = {name: place_of(pose_of(at)) for name, at in listed.items() if not at.seen}
+        hidden = {name: pose_of(at).place for name, at in listed.items() if not at.seen}
         known = {
-            name: place_of(pose_of(listed[name])) if name in listed else None
+            name: pose_of(listed[name]).place if name in listed else None
             for name in badged
             if name not in hidden
         }

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from rules.ruleset import KNOCK_DEG, KNOCK_MM, RuleSet
 from rules.state import State, Unit
-from rules.table import Place, Pose
+from rules.table import Place, most_turned_deg
 from server.referee.records import Memory
 from server.wire import Ghost
 
@@ -15,21 +15,12 @@ SAME_MM, SAME_DEG = 3.0, 6.0  # two sightings of a piece that nobody has touched
 NEAR_MISS_MM = 24.0  # put down this near its ghost, a piece was meant for the ghost
 
 
-def place_of(pose: Pose) -> Place:
-    return Place(**pose.model_dump())
-
-
 def same(
     first: Place | None, second: Place | None, within_mm: float = SAME_MM, within_deg: float = SAME_DEG
 ) -> bool:
     if first is None or second is None:
         return first is second
-    headings = [
-        (first.heading_deg, second.heading_deg),
-        (first.turret_heading_deg, second.turret_heading_deg),
-    ]
-    turns_deg = [abs((a - b + 180) % 360 - 180) for a, b in headings if a is not None and b is not None]
-    return math.dist(first.spot, second.spot) <= within_mm and max(turns_deg, default=0) <= within_deg
+    return math.dist(first.spot, second.spot) <= within_mm and most_turned_deg(first, second) <= within_deg
 
 
 @dataclass(frozen=True)
