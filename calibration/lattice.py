@@ -58,6 +58,12 @@ class Lattice:
         bent = flat * (1 + squared * (self.terms[8] + self.terms[9] * squared))
         return np.asarray(bent * np.hypot(*self.size_px) / 2 + (np.array(self.size_px) - 1) / 2)
 
+    def offsets(self, studs: Floats, pixels: Floats) -> Floats:
+        """(n, 2): how far each pixel lies from a stud near it, in studs."""
+        at = self.unchecked(studs)
+        steps = np.stack([self.unchecked(studs + step) - at for step in np.eye(2)], -1)
+        return np.asarray(np.linalg.solve(steps, (pixels - at)[..., None])[..., 0], float)
+
     def _flat(self, studs: Floats) -> tuple[Floats, Floats]:
         depth = 1 + studs @ self.terms[6:8]
         flat = studs @ self.terms[:4].reshape(2, 2).T + self.terms[4:6]
@@ -107,6 +113,7 @@ def _grown(relief: Image, seed: Seed, tolerance: Tolerance) -> MeasuredLattice |
     """Predict the blocks round those already found, measure them, fit again, until no more are found."""
     lattice = _lattice_at(seed, (relief.shape[1], relief.shape[0]))
     blocks = cells.square_of(np.arange(-1.0, 1)).reshape(-1, 2).astype(int)
+    offsets = np.zeros((len(blocks), 2))  # of their studs from the lattice
     best, least_reach = 0, 1
     for number in range(MOST_ROUNDS):
         reach = (
@@ -116,7 +123,11 @@ def _grown(relief: Image, seed: Seed, tolerance: Tolerance) -> MeasuredLattice |
         )
         grid, first = _survey(relief, lattice, blocks, reach)
         near = ndimage.maximum_filter(grid.studded, 2 * reach + 1)
-        expected = cells.spread(grid.looks, grid.studded, LOOK_BLOCKS)
+        # What the last fit missed by is taken out of the looks. Else each block would be held only to its
+        # neighbours, and a lattice that a platform once bent would stay bent, and slip by whole studs.
+        aligned = grid.looks.copy()
+        aligned[grid.studded] *= cells.waves_at(offsets)
+        expected = cells.spread(aligned, grid.studded, LOOK_BLOCKS)
         if number == 0:
             expected[:] = cells.unit(grid.looks[0, 0])
         shifts, alike = cells.match(grid.looks[near], expected[near])
@@ -126,8 +137,9 @@ def _grown(relief: Image, seed: Seed, tolerance: Tolerance) -> MeasuredLattice |
         studs = grid.centres[near][usable]
         pixels = lattice.unchecked(studs + shifts[usable])
         lattice = _fit(lattice, studs, pixels, seed.pitch_px, tolerance)
-        misses = np.linalg.norm(lattice.unchecked(studs) - pixels, axis=1) / seed.pitch_px
-        blocks = (np.argwhere(near)[:, ::-1] + first)[usable][misses < tolerance.near_studs]
+        offsets = lattice.offsets(studs, pixels)
+        on_it = np.hypot(*offsets.T) < tolerance.near_studs
+        blocks, offsets = (np.argwhere(near)[:, ::-1] + first)[usable][on_it], offsets[on_it]
         if len(blocks) < min(number + 1, 3):
             return None
         stalled = len(blocks) <= best * LEAST_GROWTH

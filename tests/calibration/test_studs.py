@@ -39,7 +39,7 @@ def assert_right(found, camera, ground_mm=0.8, badge_mm=1.2):
     assert worst_on_grid_mm(found.camera, camera, SIZE, z_mm=55) < badge_mm
 
 
-@pytest.mark.parametrize("name", ["meadow", "game-city"])
+@pytest.mark.parametrize("name", ["meadow", "game-city", "rainbow-castle"])
 def test_rendered_tables(name):
     table = rendered(name)
     found, truth = calibrate_from_studs(table.image, table.told["camera_height_mm"]), table.true_calibration()
