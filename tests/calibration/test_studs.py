@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import shapely
 
+from calibration.fit import stud_px_at
 from calibration.result import CalibrationError
 from calibration.studs import calibrate_from_studs
 from tests.calibration.worlds import (
@@ -47,7 +48,7 @@ def test_rendered_tables(name):
     assert set(found.outline_mm) == set(truth.outline_mm)
     assert worst_mm(found.camera, truth.camera, truth.size_mm) < found.error_mm < 1
     assert worst_mm(found.camera, truth.camera, truth.size_mm, z_mm=55) < 1
-    assert found.stud_px == pytest.approx(truth.stud_px, rel=0.01)
+    assert found.stud_px == pytest.approx(stud_px_at(truth.camera, np.divide(truth.size_mm, 2)), rel=0.002)
     assert found.advice == ()
 
 
