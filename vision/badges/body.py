@@ -38,7 +38,7 @@ def figure_contrast(image: Image, camera: Camera, badge: Badge, mount: Mount, z_
     around = centre + AROUND_MM
     around_px = camera.pixel_from_table([(spot.real, spot.imag, top_mm) for spot in around])
     ground = np.median(_colours(image, around_px), axis=0)
-    return float(contrast(_colours(image, parts_px[shows]), ground).max())
+    return float(contrast(_colours(image, parts_px[shows]).T, ground[:, None]).max())
 
 
 def _colours(image: Image, pixels: Floats) -> Floats:

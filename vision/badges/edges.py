@@ -6,119 +6,179 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from calibration.camera import STUD_MM, Camera, Floats, Image
 from vision.badges.badge import Badge
 from vision.badges.search import PLANE_MM
-from vision.badges.shape import QUARTERS
+from vision.badges.shape import QUARTERS, REWEIGHINGS
 from vision.overhead import GREY, colours_at, pixels_of
 
 # Twelve edges, each one tile long: the four seams, then the eight halves of the outline.
 OUTER = np.arange(12) >= 4
 NORMALS = np.concatenate([1j * QUARTERS, np.repeat(QUARTERS, 2)])
 MIDDLES_MM = np.concatenate([4 * QUARTERS, np.outer(QUARTERS, [STUD_MM + 4j, STUD_MM - 4j]).ravel()])
-ALONG_MM, ACROSS_MM = np.linspace(-2.2, 2.2, 8), np.arange(-3, 3.01, 0.25)
+SAMPLE_MM = 0.25  # across an edge: half a webcam's pixel
+ALONG_MM = np.linspace(-2.2, 2.2, 8)  # clear of the corners
+ACROSS_MM = np.arange(-3, 3.01, SAMPLE_MM, np.float32)
 _POINTS = MIDDLES_MM[:, None, None] + NORMALS[:, None, None] * (ACROSS_MM + 1j * ALONG_MM[:, None])
 POINTS_MM = np.array([np.ones(_POINTS.size), _POINTS.real.ravel(), _POINTS.imag.ravel()], np.float32)
-STEPS_MM = ((ACROSS_MM[1:] + ACROSS_MM[:-1]) / 2).astype(np.float32)
+STEPS_MM = (ACROSS_MM[1:] + ACROSS_MM[:-1]) / 2
 HALVES = np.repeat([[1, 1], [2, 0], [0, 2]], 4, axis=1).astype(np.float32) / 8  # means: of all, and each half
-WINDOWS_MM = np.array([[0.45], [0.45], [0.45], [0.9]], np.float32)  # round a step in those three, and in hue
 # How far each edge moves for a step forward, a step left, a turn and a swelling: in brightness, and in hue.
 MOVES = np.tile(
     np.stack([NORMALS.real, NORMALS.imag, (1j * MIDDLES_MM / NORMALS).real, STUD_MM * OUTER], -1), (2, 1)
 )
 
-STARTS = np.array([0.93, 0.975, 1.02])  # times the rough size, which a side or a shadow may have swollen
+FIRST_SIZE = 0.975  # times the rough size, which a side or a shadow may have swollen
+SWELLS = np.array([-0.045, 0, 0.045])  # from there, each of which starts a try
+ROUNDS = 2  # of finding the edges and fitting them; a third gains nothing
 FURTHEST_MM = 2.0  # that a corner may be moved; beyond that, the edges were something else's
+WINDOW_MM, HUE_WINDOW_MM = 0.45, 1.1  # round a step; cameras blur hue more
+CLIMBS = 5  # of a window towards its step
+LEVEL_REACH_MM, HUE_REACH_MM = 0.9, 1.25  # from an edge, where each side shows its own
 
-# These were fitted to 550 rendered badges. Lengths are on the badge.
+# These were fitted to rendered badges. Lengths are on the badge.
 GAP_MM = 0.05  # tiles are a little short of a stud
-BLEED_MM = 0.06  # a bright side seems smaller, once its light is squared
-SIDE_MM, SIDE_SLANT = 0.12, 0.22  # the tiles' own sides add this, from this slant of the ray on
-BRIGHTNESS_ERROR = (0.09, 5.0)  # mm, and mm times the step in levels
-HUE_ERROR = (0.17, 7.0)  # the same; cameras blur hue more
-SIDE_ERROR_MM = (0.33, 0.62)  # where a side shows, and all beyond is darker; or is brighter
+BLEED_MM = 0.06  # on the outline a bright side seems smaller, once its light is squared
+SEAM_GAP_MM, FAINT_SEAM_LEVELS = 0.08, 20  # the dark gap between tiles shifts a faint seam to its bright side
+HUE_BLEED_MM = 0.15  # for each unit of contrast, by which a bright side's hue spreads
+SIDE_MM, SIDE_SLANT = 0.06, 0.22  # the tiles' own sides add this, from this slant of the ray on
+BRIGHTNESS_ERROR_MM, FAINT_STEP_MM_LEVELS = 0.065, 5.0  # at best; and more, over the step in levels
+HUE_ERROR_MM, FAINT_HUE_MM_LEVELS = 0.14, 9.0  # the same; cameras blur hue more
+SIDE_ERROR_MM, BRIGHT_SIDE_ERROR_MM = 0.25, 0.82  # where a side shows, and all beyond is darker; or brighter
 HUE_SIDE_ERROR_MM = 2.2  # for each unit of slant, since a side has its tile's hue
-CLIPPED_LEVEL, BLOOM_MM = 243, 0.15  # a side that is brighter than the camera can show spreads
+CLIPPED_LEVEL, BLOOM_MM = 243, 0.22  # a side that is brighter than the camera can show spreads
 SLANT_ERROR = 0.005  # of the size, for each unit of slant, since studs on the tiles hide their far edges
 RAGGED_SHARE = 0.32  # of the difference between an edge's two halves
 STEP_REACH_MM = 0.8  # slopes this near an edge's expected place say whether it rises or falls
-OUTLIER_WEIGHT = 0.15  # for each squared error: an edge that is far out is something else's
+OUTLIER_WEIGHT = 0.21  # for each squared error: an edge that is far out is something else's
 
 
 def measured(image: Image, camera: Camera, badges: Sequence[Badge]) -> list[Badge]:
     if not badges:
         return []
-    spot = np.repeat([badge.spot for badge in badges], len(STARTS))
-    frame = np.outer([badge.size * np.exp(1j * badge.heading) for badge in badges], STARTS).ravel()
+    spot = np.array([badge.spot for badge in badges])
+    frame = FIRST_SIZE * np.array([badge.size * np.exp(1j * badge.heading) for badge in badges])
     slant = (complex(*camera.position_mm[:2]) - spot) / (camera.position_mm[2] - PLANE_MM)
-    for _ in range(2):
-        # Across one badge, the camera's mapping is as good as linear.
-        here, ahead, left = pixels_of(camera, spot + frame * np.array([[0], [1], [1j]]), PLANE_MM)
-        pixels = np.stack([here, ahead - here, left - here], -1).astype(np.complex64) @ POINTS_MM
-        facing = ((slant * abs(frame) / frame)[:, None] / NORMALS).real.clip(0) * OUTER
-        colours = colours_at(image, pixels).reshape(len(spot), len(NORMALS), len(ALONG_MM), -1, 3)
-        step, errors, support = _fitted(*_offsets(colours, facing))
-        spot = spot + frame * (step[:, 0] + 1j * step[:, 1])
-        frame = frame * (1 + step[:, 3]) * np.exp(1j * step[:, 2])
-    errors = np.hypot(errors, SLANT_ERROR * abs(slant))
-    tries = (values.reshape(len(badges), -1) for values in (spot, frame, errors, support))
-    return [_best(*each) for each in zip(badges, *tries, strict=True)]
+    facing = ((slant * abs(frame) / frame)[:, None] / NORMALS).real.clip(0) * OUTER
+    moves, errors = _moves(_Profiles(_sampled(image, camera, spot, frame), facing))
+    spot = spot + frame * (moves[:, 0] + 1j * moves[:, 1])
+    frame = frame * (1 + moves[:, 3]) * np.exp(1j * moves[:, 2])
+    errors = np.hypot(errors, SLANT_ERROR * abs(slant)) * abs(frame)
+    astray_mm = np.hypot(moves[:, 0], moves[:, 1]) + STUD_MM * abs(moves[:, 2])
+    fine = zip(spot.tolist(), np.angle(frame).tolist(), abs(frame).tolist(), errors.tolist(), strict=True)
+    return [
+        replace(badge, spot=spot, heading=heading, size=size, size_error=error) if near else badge
+        for badge, near, (spot, heading, size, error) in zip(
+            badges, astray_mm < FURTHEST_MM, fine, strict=True
+        )
+    ]
 
 
-def _best(badge: Badge, spots: NDArray[Any], frames: NDArray[Any], errors: Floats, support: Floats) -> Badge:
-    """The try that the most edges support. Others that come close, with another size, add to its error."""
-    best, odds = support.argmax(), np.exp((support - support.max()) / 2)
-    spot, frame = complex(spots[best]), complex(frames[best])
-    if abs(spot - badge.spot) + STUD_MM * abs(np.angle(frame / np.exp(1j * badge.heading))) > FURTHEST_MM:
-        return badge
-    size = float(odds @ abs(frames) / odds.sum())
-    error = np.hypot(size * errors[best], np.sqrt(odds @ (abs(frames) - size) ** 2 / odds.sum()))
-    return replace(badge, spot=spot, heading=float(np.angle(frame)), size=size, size_error=float(error))
+def _sampled(image: Image, camera: Camera, spot: NDArray[Any], frame: NDArray[Any]) -> Image:
+    """(n, 12, along, across, 3) colours. Over one badge, the camera's mapping is as good as linear."""
+    here, ahead, left = pixels_of(camera, spot + frame * np.array([[0], [1], [1j]]), PLANE_MM)
+    pixels = np.stack([here, ahead - here, left - here], -1).astype(np.complex64) @ POINTS_MM
+    return colours_at(image, pixels).reshape(len(spot), len(NORMALS), len(ALONG_MM), -1, 3)
 
 
-def _offsets(colours: NDArray[Any], facing: Floats) -> tuple[Floats, Floats]:
-    """(n, 24): how far out each edge lies in brightness and in hue, and the errors of that."""
-    grey = colours @ GREY
-    light = HALVES @ grey**2  # a lens blurs light, not its square root
-    colours = (HALVES[:1] @ colours.reshape(*grey.shape[:3], -1)).reshape(*grey.shape[:2], -1, 3)
-    grey = colours @ GREY
-    hues = colours - grey[..., None]
-    change = hues[:, :, 16:19].mean(2) - hues[:, :, 6:9].mean(2)
-    hue = (hues @ change[..., None]).swapaxes(2, 3)
-    (offset_mm, first_mm, second_mm, hue_offset_mm), (rising, *_) = _steepest(np.concatenate([light, hue], 2))
-    ragged_mm = first_mm - second_mm
-    inner, outer = grey[..., 8:10].mean(2), grey[..., 15:17].mean(2)
-    bloom_mm = BLOOM_MM * (np.maximum(inner, outer) > CLIPPED_LEVEL)
-    side = np.minimum(facing / SIDE_SLANT, 1)
-    errors_mm = [BRIGHTNESS_ERROR[1] / (abs(inner - outer) + 1), RAGGED_SHARE * ragged_mm, bloom_mm]
-    errors_mm.append(side * np.where(rising > 0, SIDE_ERROR_MM[1], SIDE_ERROR_MM[0]))
-    error_mm = np.hypot(BRIGHTNESS_ERROR[0], np.linalg.norm(errors_mm, axis=0))
-    offset_mm += GAP_MM * OUTER + (BLEED_MM + bloom_mm) * rising - SIDE_MM * side
-    hue_error_mm = np.hypot(HUE_ERROR[1] / (np.linalg.norm(change, axis=-1) + 1), HUE_SIDE_ERROR_MM * facing)
-    return np.hstack([offset_mm, hue_offset_mm]), np.hstack([error_mm, np.hypot(HUE_ERROR[0], hue_error_mm)])
+class _Profiles:
+    """The picture across each edge. Arrays are (across, ..., n, 12), so that NumPy works along long rows."""
+
+    def __init__(self, colours: Image, facing: Floats) -> None:
+        self._facing = facing
+        light = (
+            HALVES @ (colours.reshape(-1, 3) @ GREY).reshape(colours.shape[:-1]) ** 2
+        )  # as a lens blurs it
+        means = (HALVES[0] @ colours.reshape(*colours.shape[:3], -1)).reshape(*facing.shape, -1, 3)
+        self._grey = means @ GREY
+        hues = means - self._grey[..., None]
+        sides = np.sign(ACROSS_MM) * (abs(abs(ACROSS_MM) - HUE_REACH_MM) <= SAMPLE_MM)
+        change = 2 * sides / abs(sides).sum() @ hues
+        self._hue_step = np.linalg.norm(change, axis=-1)
+        profiles = np.concatenate([light, (hues @ change[..., None]).swapaxes(2, 3)], 2)
+        self._slopes = np.ascontiguousarray(np.diff(profiles).transpose(3, 2, 0, 1))[:, :, None]
+
+    def __len__(self) -> int:
+        return len(self._facing)
+
+    def offsets(self, expected_mm: Floats) -> tuple[Floats, Floats]:
+        """From (tries, n, 12) to (tries, n, 24): where each edge lies in brightness and in hue, and the errors."""
+        (offset_mm, first_mm, second_mm, hue_offset_mm), rising = self._steepest(
+            expected_mm.astype(np.float32)
+        )
+        inner, outer = (self._level(expected_mm + way * LEVEL_REACH_MM) for way in (-1, 1))
+        bloom_mm = BLOOM_MM * (np.maximum(inner, outer) > CLIPPED_LEVEL)
+        side = np.minimum(self._facing / SIDE_SLANT, 1)
+        errors_mm = (
+            BRIGHTNESS_ERROR_MM,
+            FAINT_STEP_MM_LEVELS / (abs(inner - outer) + 1),
+            RAGGED_SHARE * (first_mm - second_mm),
+            bloom_mm,
+            side * np.where(rising > 0, BRIGHT_SIDE_ERROR_MM, SIDE_ERROR_MM),
+        )
+        hue_errors_mm = (
+            HUE_ERROR_MM,
+            FAINT_HUE_MM_LEVELS / (self._hue_step + 1),
+            HUE_SIDE_ERROR_MM * self._facing,
+        )
+        seam_gap_mm = SEAM_GAP_MM * np.minimum(inner, outer) / (abs(inner - outer) + FAINT_SEAM_LEVELS)
+        offset_mm += np.where(OUTER, GAP_MM + BLEED_MM * rising, -seam_gap_mm * rising)
+        offset_mm += bloom_mm * rising - SIDE_MM * side
+        hue_offset_mm += HUE_BLEED_MM * (outer - inner) / (outer + inner + 1)
+        both = np.broadcast_arrays(*(sum(error**2 for error in each) for each in (errors_mm, hue_errors_mm)))
+        return np.dstack([offset_mm, hue_offset_mm]), np.sqrt(np.dstack(both))
+
+    def _level(self, at_mm: Floats) -> Floats:
+        index = np.rint((at_mm - ACROSS_MM[0]) / SAMPLE_MM).astype(int)
+        levels: Floats = self._grey[(*np.indices(at_mm.shape[1:]), index.clip(0, len(ACROSS_MM) - 1))]
+        return levels
+
+    def _steepest(self, expected_mm: Floats) -> tuple[Floats, Floats]:
+        """Where the nearest step lies in each of the four profiles, and if brightness rises (1) or falls there."""
+        steps_mm = STEPS_MM.reshape(-1, 1, 1, 1, 1)
+        windows_mm = np.array([WINDOW_MM] * len(HALVES) + [HUE_WINDOW_MM], np.float32).reshape(-1, 1, 1, 1)
+        rising = np.sign((self._slopes * _window(steps_mm - expected_mm, STEP_REACH_MM)).sum(0))
+        slopes, at_mm = np.maximum(self._slopes * rising, 1e-6), expected_mm
+        for _ in range(CLIMBS):
+            weights = (slopes * _window(steps_mm - at_mm, windows_mm)).reshape(len(STEPS_MM), -1)
+            at_mm = (STEPS_MM @ weights / weights.sum(0)).reshape(rising.shape)
+        return at_mm, rising[0]
 
 
-def _steepest(profiles: NDArray[Any]) -> tuple[Floats, Floats]:
-    """(n, 12, 4, across) to (4, n, 12): where the middle step lies, and whether it is up (1) or down."""
-    slopes = np.diff(profiles)
-    rising = np.sign(slopes @ np.exp(-((STEPS_MM / STEP_REACH_MM) ** 2) / 2))
-    slopes, at_mm = (slopes * rising[..., None]).clip(1e-6), np.zeros_like(rising)
-    for _ in range(5):
-        weights = slopes * np.exp(np.maximum(-0.5 * ((STEPS_MM - at_mm[..., None]) / WINDOWS_MM) ** 2, -30))
-        at_mm = weights @ STEPS_MM / (weights @ np.ones_like(STEPS_MM))
-    return np.moveaxis(at_mm, 2, 0), np.moveaxis(rising, 2, 0)
+def _window(off_mm: Floats, width_mm: Any) -> Floats:
+    exponent = np.maximum(off_mm * off_mm * (-0.5 / width_mm**2), -30)  # tinier numbers are slow
+    weights: Floats = cv2.exp(exponent.reshape(1, -1)).reshape(exponent.shape)
+    return weights
+
+
+def _moves(profiles: _Profiles) -> tuple[Floats, Floats]:
+    """The (n, 4) moves of the try that the most edges support, and the errors of the swelling.
+
+    Tries that come close, with another size, have their say in it and add to its error.
+    """
+    moves = np.zeros((len(SWELLS), len(profiles), 4))
+    moves[..., 3] = SWELLS[:, None]
+    for _ in range(ROUNDS):
+        moves, errors, support = _fitted(*profiles.offsets(moves @ MOVES[: len(NORMALS)].T))
+    odds = np.exp((support - support.max(0)) / 2)
+    odds /= odds.sum(0)
+    swell = (odds * moves[..., 3]).sum(0)
+    disagreement = np.sqrt((odds * (moves[..., 3] - swell) ** 2).sum(0))
+    best = support.argmax(0), np.arange(len(swell))
+    return np.column_stack([moves[best][:, :3], swell]), np.hypot(errors[best], disagreement)
 
 
 def _fitted(offsets_mm: Floats, errors_mm: Floats) -> tuple[Floats, Floats, Floats]:
-    """The (n, 4) moves that explain the offsets, the errors of the swelling, and how many edges agree."""
+    """The (..., 4) moves that explain the offsets, the errors of the swelling, and how many edges agree."""
     weights = errors_mm**-2
-    for _ in range(3):
-        spread = np.linalg.inv(MOVES.T * weights[:, None] @ MOVES)
-        step = (spread @ (weights * offsets_mm @ MOVES)[..., None])[..., 0]
-        misses = (offsets_mm - step @ MOVES.T) / errors_mm
+    for _ in range(REWEIGHINGS):
+        spread = np.linalg.inv(MOVES.T * weights[..., None, :] @ MOVES)
+        moves = (spread @ (weights * offsets_mm @ MOVES)[..., None])[..., 0]
+        misses = (offsets_mm - moves @ MOVES.T) / errors_mm
         weights = errors_mm**-2 / (1 + OUTLIER_WEIGHT * misses**2)
-    support = 2 * np.log1p(np.exp(-(misses**2) / 2) / errors_mm).sum(1)
-    return step, np.sqrt(spread[:, 3, 3]), support
+    support = 2 * np.log1p(np.exp(-(misses**2) / 2) / errors_mm).sum(-1)
+    return moves, np.sqrt(spread[..., 3, 3]), support

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import cv2
 import numpy as np
 import shapely
 from shapely import Point, Polygon
@@ -88,7 +89,7 @@ class Floors:
         return (*starts[inside].min(0), *ends[inside].max(0)) if inside.any() else None
 
     def along(self, start: complex, end: complex, within_mm: float) -> list[Floor]:
-        line = shapely.LineString([(start.real, start.imag), (end.real, end.imag + 1e-6)])
+        line = shapely.linestrings([(start.real, start.imag), (end.real, end.imag + 1e-6)])
         return [self._floors[index] for index in sorted(self._tree.query(line, "dwithin", within_mm))]
 
 
@@ -153,17 +154,20 @@ def stance(
 
 
 def on_board(spot: complex, calibration: Calibration, slack_mm: float = OFF_BOARD_MM) -> bool:
-    return Polygon(calibration.outline_mm).distance(_point(spot)) <= slack_mm
+    outline_mm = np.array(calibration.outline_mm, np.float32)
+    return cv2.pointPolygonTest(outline_mm, (spot.real, spot.imag), measureDist=True) >= -slack_mm
 
 
 def _obstruction(floors: Sequence[Floor], feet: Floats, heights_mm: Floats) -> Floats:
     """The cost of having the feet in a wall, or the body, at each height."""
-    tops_mm, bottoms_mm = np.reshape([(floor.height_mm, floor.bottom_mm) for floor in floors], (-1, 2)).T
+    if not floors:
+        return np.zeros(len(feet))
+    tops_mm, bottoms_mm = np.array([(floor.height_mm, floor.bottom_mm) for floor in floors]).T
     level = (tops_mm > heights_mm[:, None] + SAME_FLOOR_MM) & (bottoms_mm < heights_mm[:, None] + HEADROOM_MM)
     rows, columns = np.nonzero(level)
     depths_mm = np.full(level.shape, -np.inf)
     depths_mm[level] = _depth_mm(np.array([floor.top for floor in floors], object)[columns], feet[rows])
-    costs: Floats = np.maximum(depths_mm.max(1, initial=-np.inf) + FOOTING_MM, 0) ** 2 / 4
+    costs: Floats = np.maximum(depths_mm.max(1) + FOOTING_MM, 0) ** 2 / 4
     return np.minimum(costs, IN_SCENERY)
 
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from calibration.camera import STUD_MM, Floats
 from vision.badges.badge import APARTNESS, Badge
@@ -75,22 +74,24 @@ def distinct(shapes: Shapes) -> Shapes:
     return shapes.only(np.array(kept, int))
 
 
-def surprise(codes: Collection[str]) -> Floats:
+@lru_cache(maxsize=4)
+def surprise(codes: frozenset[str]) -> Floats:
     """The cost of each reading in CODES before any tile is seen. Mirror images are expected too."""
-    costs = np.full(len(CODES), ROSTER_FAVOUR if codes else 0.0)
+    costs = np.full(len(CODES), ROSTER_FAVOUR if codes else 0.0, np.float32)
     costs[[INDEX[turned] for code in codes for turned in turns(mirror(code))]] = ROSTER_FAVOUR / 2
     costs[[INDEX[turned] for code in codes for turned in turns(code)]] = 0
     return costs
 
 
-def name(shapes: Shapes, costs: Floats, codes: Collection[str]) -> tuple[list[Badge], list[Badge]]:
+def name(shapes: Shapes, costs: Floats, codes: frozenset[str]) -> tuple[list[Badge], list[Badge]]:
     """The badges that are sure, and those that are not. Each is turned to read as the roster has it."""
     expected = costs + surprise(codes)
-    two_best: NDArray[np.intp] = np.argpartition(expected, 1, axis=1)[:, :2]
+    rows, firsts = np.arange(len(shapes)), expected.argmin(1)
+    least, expected[rows, firsts] = expected[rows, firsts], np.inf
+    margins = expected.min(1) - least
     sure: list[Badge] = []
     unsure: list[Badge] = []
-    for row, shape_cost in enumerate(shape_costs(shapes)):
-        best, second = two_best[row]
+    for row, best, shape_cost in zip(rows, firsts, shape_costs(shapes), strict=True):
         cost = float(costs[row, best] + shape_cost)
         if not LEGAL[best] or cost > WORST_DOUBT_COST:
             continue
@@ -100,9 +101,9 @@ def name(shapes: Shapes, costs: Floats, codes: Collection[str]) -> tuple[list[Ba
         apartness = float(shapes.apartness[row].min())
         size = float(shapes.size[row]), float(shapes.size_error[row])
         inlaid = bool(shapes.patchwork[row] >= PATCHWORK)
-        odds = float(expected[row, best] + shape_cost)
+        odds = float(least[row] + shape_cost)
         badge = Badge(code, complex(*shapes.spot_mm[row]), float(heading), *size, apartness, inlaid, odds)
-        clear = expected[row, second] - expected[row, best] >= MARGIN
+        clear = margins[row] >= MARGIN
         worst = WORST_COST if code in codes else WORST_UNKNOWN_COST
         (sure if clear and cost <= worst and shape_cost <= WORST_SURE_SHAPE else unsure).append(badge)
     rivals = sure + unsure

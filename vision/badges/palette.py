@@ -142,8 +142,9 @@ def _best_cast(tiles: Floats, starts: Floats) -> tuple[Floats, float]:
 
 
 def _palette_costs(tiles: Floats, palettes: Floats) -> Floats:
-    by_letter = _lit(palettes, PLAIN_LIGHTS).reshape(-1, len(LETTERS), 3).swapaxes(0, 1)
-    nearest = _soften(_distances(tiles, by_letter).min(2))
+    by_letter = _features(_lit(palettes, PLAIN_LIGHTS).reshape(-1, len(LETTERS), 3).swapaxes(0, 1))
+    seen = _features(tiles)
+    nearest = _soften(reduce(np.minimum, (_distances(seen, known) for known in by_letter)))
     totals = nearest.sum(1).reshape(len(tiles), len(PLAIN_LIGHTS), len(palettes)).min(1)
     costs: Floats = np.minimum(totals, HOPELESS).sum(0)
     return costs
@@ -154,11 +155,15 @@ def _code_costs(misfits: Floats) -> Floats:
     totals = reduce(np.minimum, np.moveaxis(misfits, -1, 0)).sum(1) + LIGHT_COSTS
     likeliest = np.argsort(totals, axis=1)[:, :LIGHTS_TRIED]
     a, b, c, d = np.take_along_axis(misfits, likeliest[:, None, :, None], axis=2).transpose(1, 0, 2, 3)
-    front = (a[..., None] + b[..., None, :]).reshape(*likeliest.shape, 49, 1)
-    back = (c[..., None] + d[..., None, :]).reshape(*likeliest.shape, 1, 49)
-    front += LIGHT_COSTS[likeliest][..., None, None]
-    costs: Floats = (front + back).min(1).reshape(-1, len(CODES))
-    return costs
+    # Adding every front pair to every back pair is far faster as a product: [front, 1] times [1, back].
+    front, back = np.ones((2, *likeliest.shape, 2, len(LETTERS) ** 2), np.float32)
+    a = a + LIGHT_COSTS[likeliest][..., None]
+    front[:, :, 0] = (a[..., None] + b[..., None, :]).reshape(front[:, :, 0].shape)
+    back[:, :, 1] = (c[..., None] + d[..., None, :]).reshape(back[:, :, 1].shape)
+    costs: Floats = reduce(
+        np.minimum, (front[:, light].swapaxes(1, 2) @ back[:, light] for light in range(LIGHTS_TRIED))
+    )
+    return costs.reshape(-1, len(CODES))
 
 
 def _lit(colours: Floats, lights: slice | NDArray[np.intp] = EVERY_LIGHT) -> Floats:
@@ -180,20 +185,22 @@ def _features(colours: Floats) -> Floats:
     return np.stack([*hues, np.log(level / 128) / SHADE_SPREAD], -1).astype(np.float32)
 
 
-def _distances(tiles: Floats, expected: Floats) -> Floats:
-    """(n, 4, 3) against (a, b, 3) to (n, 4, a, b) squared distances, in spreads."""
-    seen, known = _features(tiles), _features(expected).reshape(-1, 3)
-    squared: Floats = (-2 * seen) @ known.T  # badge by badge: one large product would wait on threads
-    squared += (seen**2).sum(-1, keepdims=True)
-    squared += (known**2).sum(-1)
-    return squared.reshape(*tiles.shape[:2], *expected.shape[:2])
+def _distances(seen: Floats, known: Floats) -> Floats:
+    """Of (n, 4, 3) features against (m, 3): the (n, 4, m) squared distances, as one product."""
+    left, right = np.ones((*seen.shape[:2], 5), np.float32), np.ones((5, len(known)), np.float32)
+    left[..., :3], left[..., 3] = -2 * seen, np.einsum("ntc,ntc->nt", seen, seen)
+    right[:3], right[4] = known.T, np.einsum("mc,mc->m", known, known)
+    return left @ right  # badge by badge: one large product would wait on threads
 
 
 def _misfits(tiles: Floats, expected: Floats) -> Floats:
-    return _soften(_distances(tiles, expected))
+    """(n, 4, 3) colours against (lights, 7, 3) to (n, 4, lights, 7) costs."""
+    squared = _distances(_features(tiles), _features(expected).reshape(-1, 3))
+    return _soften(squared).reshape(*tiles.shape[:2], *expected.shape[:2])
 
 
 def _soften(squared: Floats) -> Floats:
     """A tile in a shadow of its own is far off, and should not outvote the other three."""
-    softened: Floats = OUTLIER_COST * np.log(1 + squared / OUTLIER_COST)
+    ratios = 1 + squared / OUTLIER_COST
+    softened: Floats = OUTLIER_COST * cv2.log(ratios.ravel()).reshape(ratios.shape) if ratios.size else ratios
     return softened

@@ -35,6 +35,8 @@ from vision.codes import mirror, turns
 from vision.overhead import Region
 from vision.things import Piece, Sighting, Wall
 
+Named = tuple[Palette, list[Badge], list[Badge]]  # the badges that are sure in it, and those that are not
+
 LEAST_READ_SHARE = 0.5  # of clear shapes; where fewer can be named, the colours are at fault
 SAME_FIGURE_MM = 10.0
 GROUND_SIZES = 0.025  # a badge whose size is this near to that of one on the ground shows the camera's bias
@@ -127,7 +129,7 @@ class BadgeReader:
         skipping: Collection[str] = (),
     ) -> Sighted:
         image, camera = photo.image, photo.calibration.camera
-        codes = {mount.code for _, mount in mounts_of(self.pieces)} & LEGAL_CODES
+        codes = LEGAL_CODES.intersection(mount.code for _, mount in mounts_of(self.pieces))
         region = region_px or (0, 0, *camera.size_px)
         high = self._floors_of(walls).high_part(region, camera) if walls or region_px else region
         shapes = naming.distinct(shapes_in(image, photo.calibration, region, high))
@@ -135,8 +137,7 @@ class BadgeReader:
         sure: list[Badge] = []
         unsure, colour_fault = list(sure), None
         if len(shapes):
-            palette = self._colours(clear, codes)
-            sure, unsure = naming.name(shapes, palette.costs(shapes.colours), codes)
+            palette, sure, unsure = self._named(shapes, clear, codes)
             colour_fault = SWAPPED if palette.swapped else TINTED if palette.tinted else None
         misread = len(clear) >= ENOUGH_BADGES and len(sure) < LEAST_READ_SHARE * len(clear)
         if misread or (region_px is None and not sure and is_of_one_hue(image)):
@@ -155,29 +156,34 @@ class BadgeReader:
         badges = [replace(badge, size=badge.size / self._size_bias) for badge in badges]
         return Sighted(photo, badges[: len(sure)], badges[len(sure) :], colour_fault=colour_fault)
 
-    def _colours(self, clear: Shapes, codes: set[str]) -> Palette:
-        """The palette for this reading. A few badges may tint it; only many may change it for good."""
-        palette = best_start(clear.colours[:MOST_BADGES], self._palette)
-        if len(clear) >= ENOUGH_BADGES:
-            palette = self._palette = _best_for_roster(palette, clear, codes)
-        return palette
+    def _named(self, shapes: Shapes, clear: Shapes, codes: frozenset[str]) -> Named:
+        """A few badges may tint the palette for this reading; only many may change it for good."""
+        start = best_start(clear.colours[:MOST_BADGES], self._palette)
+        if len(clear) < ENOUGH_BADGES:
+            return start, *naming.name(shapes, start.costs(shapes.colours), codes)
+        named = _best_for_roster(start, shapes, clear, codes)
+        self._palette = named[0]
+        return named
 
 
-def _best_for_roster(start: Palette, clear: Shapes, codes: set[str]) -> Palette:
+def _best_for_roster(start: Palette, shapes: Shapes, clear: Shapes, codes: frozenset[str]) -> Named:
     """Spoilt colours can pass for good ones, and give badges that nobody has built."""
+    clear_spots = set((clear.spot_mm @ (1, 1j)).tolist())
 
-    def tried(palette: Palette) -> tuple[int, Palette]:
+    def tried(palette: Palette) -> tuple[int, Named]:
         palette = palette.refined(clear.colours, naming.surprise(codes))
-        read = [badge.code for badge in naming.name(clear, palette.costs(clear.colours), codes)[0]]
+        sure, unsure = naming.name(shapes, palette.costs(shapes.colours), codes)
+        read = [badge.code for badge in sure if badge.spot in clear_spots]
         ways = (read, [mirror(code) for code in read])
-        return max(sum(not codes.isdisjoint(turns(code)) for code in way) for way in ways), palette
+        found = max(sum(not codes.isdisjoint(turns(code)) for code in way) for way in ways)
+        return found, (palette, sure, unsure)
 
-    found, palette = tried(start)
+    found, named = tried(start)
     if found >= LEAST_READ_SHARE * min(len(clear), len(codes)):
-        return palette
+        return named
     others = (tried(other) for other, _ in spoilt_starts(clear.colours[:MOST_BADGES]))
     more, spoilt = max(others, key=lambda other: other[0])
-    return spoilt if more >= max(2 * found, FEWEST_TO_BLAME_COLOURS) else palette
+    return spoilt if more >= max(2 * found, FEWEST_TO_BLAME_COLOURS) else named
 
 
 def _best_first(pictures: Sequence[Sighted], piece: Piece) -> list[Sighted]:
@@ -192,7 +198,7 @@ def _best_first(pictures: Sequence[Sighted], piece: Piece) -> list[Sighted]:
     return [seen for _, seen in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _reads_better_mirrored(badges: Sequence[Badge], codes: set[str], so_far: bool) -> bool:
+def _reads_better_mirrored(badges: Sequence[Badge], codes: frozenset[str], so_far: bool) -> bool:
     seen = {badge.code for badge in badges}
     flipped = {code for code in seen if codes.intersection(turns(mirror(code)))}
     against, in_favour = len((seen & codes) - flipped), len(flipped - codes)

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration import debug
 from calibration.camera import Camera, Floats, Image
 from calibration.result import Calibration
-from vision.overhead import Region, ground_shown
+from vision.overhead import Region, ground_shown, pixels_of
 
 PLANE_MM = 45.0  # badges are measured as if they were this high, as hats are
 CELL_MM = 8 / 6
 MARGIN_MM = 48.0  # a badge on a tower at the board's edge appears this far outside it
 COARSE = 8  # the camera model is worked out every so many cells, and interpolated between
 LEAST_STUD_PX = 3.5  # below this a tile has no pixel of its own
-LEAST_RESPONSE = 32  # 50 is a contrast across the seams as great as the roughness within the tiles
+EVEN_RESPONSE = 50  # for a contrast across the seams as great as the roughness within the tiles
+LEAST_RESPONSE = 32  # blurred badges in deep shade still reach this
+TILE_BLUR_CELLS, ROUGHNESS_BLUR_CELLS = 0.8, 0.6  # against noise, but too little to reach a seam
 MM2_PER_CANDIDATE = 1800.0  # only so many of the strongest are measured, which bounds the time
 WORTH_SHOWING_MM2 = 40_000.0  # the tracker's many small looks get no debug picture
 TILE_CENTRES = [(3, 3), (2, 4), (0, 4), (-2, 4)]  # of one tile, in cells, as the badge turns
@@ -37,7 +41,7 @@ SPARE_CANDIDATES = 16  # beyond the share by area, so that a small region can ho
 class Crop:
     """A part of the picture, shrunk by a whole factor."""
 
-    image: Image
+    image: Image  # BGRA, which OpenCV samples twice as fast as BGR
     origin_px: tuple[int, int]
     factor: int
 
@@ -49,13 +53,25 @@ class Crop:
         small = cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
         return Crop(small, self.origin_px, self.factor * factor)
 
-    def local(self, pixels: Floats) -> Image:
-        """(..., 2) pixels of the whole picture, as this crop's."""
-        return ((pixels - self.origin_px + 0.5) / self.factor - 0.5).astype(np.float32)
+    def local(self, pixels: NDArray[Any]) -> NDArray[Any]:
+        """Complex pixels of the whole picture, as this crop's."""
+        half = 0.5 + 0.5j
+        return ((pixels - complex(*self.origin_px) + half) / self.factor - half).astype(np.complex64)
 
     def at(self, local: Image) -> Image:
         """The colours at (rows, columns, 2) of this crop's pixels."""
         return cv2.remap(self.image, local, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+    def planes_at(self, points: NDArray[Any], frames: NDArray[Any]) -> Image:
+        """The (3, *points.shape, n) colours at complex points in each of n frames.
+
+        `frames` is (3, n): the pixel of each frame's origin, and the steps along its two axes.
+        """
+        flat = np.ones((points.size, 3), np.float32)
+        flat[:, 1], flat[:, 2] = points.real.ravel(), points.imag.ravel()
+        local = flat @ np.ascontiguousarray(frames.T, np.complex64)[..., None].view(np.float32)
+        planes = cv2.split(cv2.transpose(self.at(local)))[:3]
+        return np.array(planes, np.float32).reshape(3, *points.shape, -1)
 
 
 def px_per_mm(calibration: Calibration) -> float:
@@ -68,7 +84,8 @@ def crop_around(image: Image, region_px: Region, scale_px_per_mm: float) -> Crop
     pad = PAD_MM * scale_px_per_mm
     x0, y0 = (max(0, int(edge - pad)) for edge in region_px[:2])
     x1, y1 = (max(0, int(edge + pad)) for edge in region_px[2:])
-    return Crop(image[y0:y1, x0:x1], (x0, y0), 1).shrunk(int(scale_px_per_mm / READING_PX_PER_MM))
+    crop = Crop(image[y0:y1, x0:x1], (x0, y0), 1).shrunk(int(scale_px_per_mm / READING_PX_PER_MM))
+    return replace(crop, image=cv2.cvtColor(crop.image, cv2.COLOR_BGR2BGRA)) if crop.image.size else crop
 
 
 def find_corners(crop: Crop, calibration: Calibration, region_px: Region) -> tuple[Floats, Floats]:
@@ -88,7 +105,7 @@ def find_corners(crop: Crop, calibration: Calibration, region_px: Region) -> tup
     strongest = np.argsort(~best[rows, columns], kind="stable")[:most]
     rows, columns = rows[strongest], columns[strongest]
     turns = np.exp(0.5j * np.pi * np.arange(4))
-    votes = np.stack([response[rows, columns] / 50 for response in responses], -1) ** 3 @ turns
+    votes = np.stack([response[rows, columns] / EVEN_RESPONSE for response in responses], -1) ** 3 @ turns
     return low + (np.stack([columns, rows], -1) + REACH) * CELL_MM, np.angle(votes) / 4
 
 
@@ -109,36 +126,47 @@ def _from_above(crop: Crop, camera: Camera, low: Floats, high: Floats) -> Image:
     """The badge plane in cells; row 0, column 0 is at `low`."""
     columns, rows = np.ceil((high - low) / CELL_MM / COARSE).astype(int) + 1
     xs, ys = ((np.arange(-1, count + 1) + 0.5) * COARSE - 0.5 for count in (columns, rows))
-    spots = low + np.dstack(np.meshgrid(xs, ys)) * CELL_MM
-    coarse = crop.local(camera.pixel_from_table(np.dstack([spots, np.full(spots.shape[:2], PLANE_MM)])))
+    spots = complex(*low) + (xs + 1j * ys[:, None]) * CELL_MM
+    coarse = crop.local(pixels_of(camera, spots, PLANE_MM))[..., None].view(np.float32)
     fine = cv2.resize(coarse, None, fx=COARSE, fy=COARSE, interpolation=cv2.INTER_LINEAR)
-    return crop.at(fine[COARSE:-COARSE, COARSE:-COARSE])
+    return cv2.cvtColor(crop.at(fine[COARSE:-COARSE, COARSE:-COARSE]), cv2.COLOR_BGRA2BGR)
 
 
 def _responses(plan: Image) -> list[Image]:
     """For seams at 0°, 22°, 45° and 68°: the contrast across them, over the roughness within the tiles."""
-    height, width = (side - 2 * REACH for side in plan.shape[:2])
     channels = cv2.split(cv2.transform(plan, OPPONENTS))
     slopes = _total(cv2.morphologyEx(channel, cv2.MORPH_GRADIENT, CROSS) for channel in channels)
-    roughness = cv2.add(cv2.GaussianBlur(slopes, (3, 3), 0.6), np.full_like(slopes, NOISE))
-    smooth = [cv2.GaussianBlur(channel, (3, 3), 0.8) for channel in channels]
+    roughness = cv2.add(cv2.GaussianBlur(slopes, (3, 3), ROUGHNESS_BLUR_CELLS), np.full_like(slopes, NOISE))
+    smooth = [cv2.GaussianBlur(channel, (3, 3), TILE_BLUR_CELLS) for channel in channels]
     responses = []
     for x, y in TILE_CENTRES:
-        corners = [(x, y), (-y, x), (-x, -y), (y, -x)]
-        tiles = [np.s_[REACH + y : REACH + y + height, REACH + x : REACH + x + width] for x, y in corners]
+        # The tiles are the corners of a square, so each pair of opposite seams is one difference, shifted.
+        along, across = (x + y, y - x), (x - y, x + y)
         seams = [
-            _total(cv2.absdiff(channel[tiles[index]], channel[tiles[index - 1]]) for channel in smooth)
-            for index in range(4)
+            seam
+            for over, beside in ((along, across), (across, along))
+            for seam in _pair(_total(cv2.absdiff(*_pair(channel, over)) for channel in smooth), beside)
         ]
-        across = cv2.addWeighted(reduce(cv2.min, seams), 0.5, _mean(seams), 0.5, 0)
-        responses.append(cv2.divide(across, _mean([roughness[tile] for tile in tiles]), scale=50))
+        step = _mean(reduce(cv2.min, seams), _mean(_mean(*seams[:2]), _mean(*seams[2:])))
+        rough = _mean(*_pair(_mean(*_pair(roughness, along)), across))
+        margin = REACH - max(abs(x), abs(y))
+        response = cv2.divide(step, rough, scale=EVEN_RESPONSE)
+        responses.append(response[margin : len(response) - margin, margin : response.shape[1] - margin])
     return responses
+
+
+def _pair(layer: Image, shift: tuple[int, int]) -> tuple[Image, Image]:
+    """Two views of a layer, so many cells apart in x and y."""
+    (height, width), (x, y) = layer.shape, shift
+    return (
+        layer[max(y, 0) : height + min(y, 0), max(x, 0) : width + min(x, 0)],
+        layer[max(-y, 0) : height + min(-y, 0), max(-x, 0) : width + min(-x, 0)],
+    )
 
 
 def _total(layers: Iterable[Image]) -> Image:
     return reduce(cv2.add, layers)
 
 
-def _mean(four: list[Image]) -> Image:
-    halves = [cv2.addWeighted(first, 0.5, second, 0.5, 0) for first, second in (four[:2], four[2:])]
-    return cv2.addWeighted(halves[0], 0.5, halves[1], 0.5, 0)
+def _mean(first: Image, second: Image) -> Image:
+    return cv2.addWeighted(first, 0.5, second, 0.5, 0)

@@ -1,32 +1,37 @@
-"""Fits a badge's four seams and its outline to each candidate, and samples its tiles."""
+"""Fits a badge's four seams and its outline to each candidate, and samples its tiles.
+
+Samples have the colour channel first and the candidate last, where NumPy works fastest.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from calibration.camera import PLATE_MM, STUD_MM, Camera, Floats, Image
 from calibration.result import Calibration
 from vision.badges.search import MARGIN_MM, PLANE_MM, Crop, crop_around, find_corners, px_per_mm
-from vision.overhead import Region, ground_shown
+from vision.overhead import Region, ground_shown, pixels_of
 
 # Points on the badge are complex numbers, in mm from its centre: real is forward, imaginary is left.
 # Tile 0 is the front left and the rest follow clockwise; seam k has tile k on its left.
 QUARTERS = np.array([1, -1j, -1, 1j])
-ALONG_MM = np.array([2.0, 3.2, 4.4, 5.6, 6.8])  # where each seam is sampled
+ALONG_MM = np.array([2.0, 3.2, 4.4, 5.6, 6.8], np.float32)  # where each seam is sampled
 ACROSS_MM = np.arange(-2.5, 2.6, 0.5)
 SEAMS = QUARTERS[:, None, None] * (ALONG_MM[:, None] + 1j * ACROSS_MM)
 SEAM_SIDES = np.tile([ACROSS_MM > 1, ACROSS_MM < -1], len(ALONG_MM)).astype(np.float32)
-_SEAM_NORMALS = np.repeat(1j * QUARTERS, len(ALONG_MM))
-# How far each point of a seam moves for a step forward, a step left and a turn.
-SEAM_MOVES = np.stack([_SEAM_NORMALS.real, _SEAM_NORMALS.imag, np.tile(ALONG_MM, 4)], -1)
-DAMPING = 1e-3 * np.eye(3)  # so that a candidate with no seams stays put
+ALONG_POWERS = ALONG_MM ** np.arange(3, dtype=np.float32)[:, None]
+DAMPING = 1e-3  # so that a candidate with no seams stays put
+SETTLING_STEPS = 3  # the search may be a cell and 11° out
+REWEIGHINGS = 3  # of a fit, each of which discounts what the last left astray
 INSIDE_MM = np.linspace(1.8, 6.2, 4)  # each tile, clear of its blurred edges
 TILES = QUARTERS[:, None] * (INSIDE_MM[:, None] + 1j * INSIDE_MM).ravel()
-OUTWARD_MM = np.arange(5.0, 13.1, 0.5)  # the outline, which lies at 8
+OUTWARD_MM = np.arange(5.0, 13.1, 0.5, np.float32)  # the outline, which lies at 8
+RIM_INSIDE_AND_OUTSIDE = (3, 9)  # of those: 1.5 mm to each side of it, beyond its blur
 SIDEWAYS_MM = np.array([1.8, 3.2, 4.6, 6.0])
 _RIM = OUTWARD_MM[:, None] + 1j * SIDEWAYS_MM
 RIMS = QUARTERS[:, None, None, None] * np.stack([_RIM, 1j * _RIM.conj()])  # tile, side, outward, sideways
@@ -35,7 +40,9 @@ UPPER_PLANE_MM = 170.0  # badges on towers look too large for the badge plane, o
 LEAST_UPPER_SIZE = 0.9  # smaller ones are left to the badge plane
 HOPELESS_SEAM, HOPELESS_MOTTLE, HOPELESS_CROOKEDNESS_MM = 0.1, 0.5, 1.3  # no settling will mend these
 LARGEST_SIZE = 1.2  # that can be measured
-ONES = np.ones(3, np.float32)
+SHADE_DISCOUNT = 0.25  # a third would leave only hue; shadows change shade more than plastics do
+EDGE_POWER = 1.4  # lenses blur light (power 2) and scalers blur levels (1): between them, edges stay put
+LEAST_STEP = 0.01  # of contrast, so that an unseen outline has a large error and not an endless one
 RIM_NORMALS = QUARTERS[:, None] * np.array([1, 1j])
 MOTTLE_MM = 1.5  # the crookedness that a mottle of 1 counts for
 LEAST_UPPER_LENS_MM = 1.5 * UPPER_PLANE_MM  # under a lower lens, that plane is too near to search
@@ -78,6 +85,9 @@ class Shapes:
         return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)})
 
 
+NO_SHAPES = Shapes(*(np.empty((0, *row)) for row in [(2,), (), (4, 3), (), (), (), (4, 2), (4,), (), (), ()]))
+
+
 def shapes_in(image: Image, calibration: Calibration, region: Region, high_region: Region | None) -> Shapes:
     """Whatever may be a badge centred in the region. Within `high_region`, it may be on a tower."""
     shapes = _on_plane(image, calibration, region)
@@ -110,160 +120,171 @@ def _on_plane(image: Image, calibration: Calibration, region: Region) -> Shapes:
 
 def measure(crop: Crop, camera: Camera, spot_mm: Floats, angle: Floats) -> Shapes:
     """Settle each candidate on its seams, dropping the hopeless on the way."""
-    sampler = _Sampler.around(crop, camera, spot_mm)
-    sampler = sampler.moved(np.zeros(len(angle), complex), angle)
+    if not len(angle):
+        return NO_SHAPES
+    sampler = _Sampler.around(crop, camera, spot_mm @ (1, 1j), angle)
     crookedness_mm = np.zeros(len(angle))
-    for _ in range(3):
+    for _ in range(SETTLING_STEPS):
         _, seams, mottle = _tiles(sampler)
-        hopeful = (seams.min(-1) > HOPELESS_SEAM) & (mottle < HOPELESS_MOTTLE)
+        hopeful = (seams.min(0) > HOPELESS_SEAM) & (mottle < HOPELESS_MOTTLE)
         hopeful &= crookedness_mm + MOTTLE_MM * mottle < HOPELESS_CROOKEDNESS_MM
+        if not hopeful.any():
+            return NO_SHAPES
         sampler, crookedness_mm = _settle(sampler.only(hopeful))
     colours, seams, mottle = _tiles(sampler)
-    spot_mm, angle = sampler.spot_mm, sampler.angle
-    rims = np.einsum("ntsowc->ntsoc", sampler.at(RIMS)) / len(SIDEWAYS_MM)
-    overhang_mm = _overhang(camera, spot_mm, angle)
+    rims = sampler.at(RIMS).mean(-2)
+    overhang_mm = _overhang(camera, sampler)
     return Shapes(
-        spot_mm,
-        angle,
-        colours,
+        np.column_stack([sampler.spot.real, sampler.spot.imag]),
+        np.angle(sampler.forward),
+        np.ascontiguousarray(colours.T),
         crookedness_mm,
-        seams.min(-1),
+        seams.min(0),
         mottle,
-        _rim_contrast(rims, colours, overhang_mm),
+        np.moveaxis(_rim_contrast(rims, colours, overhang_mm), -1, 0),
         *_surroundings(sampler, colours),
         *_size(rims, overhang_mm),
     )
 
 
 def contrast(first: Image, second: Image) -> Floats:
-    """How unlike two (..., 3) colours are, with hue counting for more than shade."""
+    """How unlike two (3, ...) colours are, with hue counting for more than shade."""
     change = first - second
-    squared = (change * change) @ ONES - 0.25 * (change @ ONES) ** 2
-    level = (first @ ONES + second @ ONES) / 6 + DARK_LEVELS
-    unlike: Floats = np.sqrt(np.maximum(squared, 0)) / level
+    squared = np.einsum("c...,c...->...", change, change) - SHADE_DISCOUNT * change.sum(0) ** 2
+    unlike: Floats = np.sqrt(squared) / ((first.sum(0) + second.sum(0)) / 6 + DARK_LEVELS)
     return unlike
 
 
 @dataclass(frozen=True)
 class _Sampler:
-    """Looks at the picture in each candidate's own frame."""
+    """Looks at the picture in each candidate's own frame. Spots, directions and pixels are complex."""
 
     crop: Crop
-    spot_mm: Floats
-    angle: Floats
-    pixel_from_badge: Image  # (n, 3, 2): the centre's pixel, and the steps for 1 mm forward and left
+    spot: NDArray[Any]  # (n,) mm
+    forward: NDArray[Any]  # (n,) of length 1
+    pixels: NDArray[Any]  # (3, n): the centre's pixel, and the steps for 1 mm forward and left
 
     @classmethod
-    def around(cls, crop: Crop, camera: Camera, spot_mm: Floats) -> Self:
-        spots = spot_mm[:, None] + np.array([(0, 0), (1, 0), (0, 1)])
-        pixels = crop.local(camera.pixel_from_table(np.dstack([spots, np.full(spots.shape[:2], PLANE_MM)])))
-        pixels[:, 1:] -= pixels[:, :1]
-        return cls(crop, spot_mm, np.zeros(len(spot_mm)), pixels)
+    def around(cls, crop: Crop, camera: Camera, spot: NDArray[Any], angle: Floats) -> Self:
+        forward = np.exp(1j * angle)
+        pixels = crop.local(pixels_of(camera, spot + forward * np.array([[0], [1], [1j]]), PLANE_MM))
+        pixels[1:] -= pixels[0]
+        return cls(crop, spot, forward, pixels)
 
-    def moved(self, shift_mm: NDArray[Any], turn: Floats) -> _Sampler:
+    def moved(self, ahead_mm: Floats, left_mm: Floats, turn: Floats) -> _Sampler:
         """Each frame shifted along its own axes, then turned."""
-        old_from_new = np.zeros((len(turn), 3, 3), np.float32)
-        old_from_new[:, 0, 0] = 1
-        vectors = np.stack([shift_mm, np.exp(1j * turn), 1j * np.exp(1j * turn)], -1)
-        old_from_new[..., 1], old_from_new[..., 2] = vectors.real, vectors.imag
-        on_table = shift_mm * np.exp(1j * self.angle)
-        spot_mm = self.spot_mm + np.stack([on_table.real, on_table.imag], -1)
-        return _Sampler(self.crop, spot_mm, self.angle + turn, old_from_new @ self.pixel_from_badge)
+        (centre, ahead, left), cos, sin = self.pixels, np.cos(turn), np.sin(turn)
+        pixels = [
+            centre + ahead_mm * ahead + left_mm * left,
+            cos * ahead + sin * left,
+            cos * left - sin * ahead,
+        ]
+        spot = self.spot + (ahead_mm + 1j * left_mm) * self.forward
+        return _Sampler(self.crop, spot, self.forward * (cos + 1j * sin), np.array(pixels))
 
-    def only(self, rows: NDArray[Any]) -> _Sampler:
-        return _Sampler(self.crop, self.spot_mm[rows], self.angle[rows], self.pixel_from_badge[rows])
+    def only(self, kept: NDArray[Any]) -> _Sampler:
+        return _Sampler(self.crop, self.spot[kept], self.forward[kept], self.pixels[:, kept])
 
     def at(self, points: NDArray[Any]) -> Image:
-        """(n, *points.shape, 3) colours."""
-        if not len(self.angle):
-            return np.empty((0, *points.shape, 3), np.float32)
-        flat = np.ones((points.size, 3), np.float32)
-        flat[:, 1], flat[:, 2] = points.real.ravel(), points.imag.ravel()
-        colours = self.crop.at(flat @ self.pixel_from_badge)
-        return colours.reshape(-1, *points.shape, 3).astype(np.float32)
+        """(3, *points.shape, n) colours."""
+        return self.crop.planes_at(points, self.pixels)
 
 
 def _settle(sampler: _Sampler) -> tuple[_Sampler, Floats]:
     """One step towards the seams: the new frames, and how crooked the seams are."""
-    if not len(sampler.angle):
-        return sampler, np.zeros(0)
-    light = sampler.at(SEAMS) ** 2  # lenses blur light, not its square root
-    light = light.reshape(-1, 4, SEAMS[0].size, 3)
-    left, right = np.moveaxis(SEAM_SIDES @ light, 2, 0)
-    towards_left = (left - right) / (left + right + DARK_LIGHT)
-    profile = (light @ towards_left[..., None]).reshape(-1, *SEAMS.shape)
-    rise = np.maximum(np.diff(profile), 0)
-    rise /= rise.max((2, 3), keepdims=True, initial=0) + 1e-6
+    light = sampler.at(SEAMS.reshape(4, -1)) ** 2  # lenses blur light, not its square root
+    sides = SEAM_SIDES @ light
+    left, right = sides[:, :, 0], sides[:, :, 1]
+    profile = np.einsum("cspn,csn->spn", light, (left - right) / (left + right + DARK_LIGHT))
+    rise = np.maximum(np.diff(profile.reshape(*SEAMS.shape, -1), axis=2), 0)
+    rise /= rise.max((1, 2), keepdims=True) + 1e-6
     sharp = (rise * rise) ** 2 + 1e-9
-    stray_mm = (sharp @ (ACROSS_MM[1:] - 0.25) / sharp.sum(-1)).reshape(-1, 20)
-    clearness = rise.max(-1).reshape(-1, 20)
-
+    stray_mm, clearness = _between(ACROSS_MM) @ sharp / sharp.sum(2), rise.max(2)
     weights = clearness
-    for _ in range(3):
-        weighted = SEAM_MOVES.T * weights[:, None]
-        step = np.linalg.solve(weighted @ SEAM_MOVES + DAMPING, weighted @ stray_mm[..., None])[..., 0]
-        left_over_mm = stray_mm - step @ SEAM_MOVES.T
+    for _ in range(REWEIGHINGS):
+        ahead_mm, left_mm, turn = _step(stray_mm, weights)
+        shift_mm = np.array([left_mm, ahead_mm, -left_mm, -ahead_mm])
+        left_over_mm = stray_mm - shift_mm[:, None] - ALONG_MM[:, None] * turn
         weights = clearness / (1 + (left_over_mm / OUTLIER_MM) ** 2)
     astray_mm = np.minimum(abs(left_over_mm), LOST_SEAM_MM)
-    crookedness_mm = np.where(clearness > CLEAR_SEAM_SHARE, astray_mm, LOST_SEAM_MM).mean(-1)
-    return sampler.moved(step[:, 0] + 1j * step[:, 1], step[:, 2]), crookedness_mm
+    crookedness_mm = np.where(clearness > CLEAR_SEAM_SHARE, astray_mm, LOST_SEAM_MM).mean((0, 1))
+    return sampler.moved(ahead_mm, left_mm, turn), crookedness_mm
+
+
+def _step(stray_mm: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
+    """The shift forward, the shift left and the turn that best explain the (4, along, n) strays.
+
+    These are least squares, solved by hand: each shift moves only the two seams that lie across it.
+    """
+    (weight, lever, inertia), (pull, torque, _) = (
+        (ALONG_POWERS @ each).swapaxes(0, 1) for each in (weights, weights * stray_mm)
+    )
+    weight, lever, pull = weight[:2] + weight[2:] + DAMPING, lever[:2] - lever[2:], pull[:2] - pull[2:]
+    stiffness = inertia.sum(0) + DAMPING - (lever * lever / weight).sum(0)
+    turn = (torque.sum(0) - (lever * pull / weight).sum(0)) / stiffness
+    left_mm, ahead_mm = (pull - lever * turn) / weight
+    return ahead_mm, left_mm, turn
 
 
 def _tiles(sampler: _Sampler) -> tuple[Floats, Floats, Floats]:
-    """The (n, 4, 3) colours, the (n, 4) seams' contrasts, and the (n,) mottle."""
-    tiles = sampler.at(TILES)
-    colours = _middle(tiles)
+    """The (3, 4, n) colours, the (4, n) seams' contrasts, and the (n,) mottle."""
+    colours, spread = _squares(sampler.at(TILES))
     seams = contrast(colours, colours[:, [1, 2, 3, 0]])
-    spread = contrast(tiles, colours[:, :, None]).mean(-1)
-    return colours, seams, (2 * spread / (seams + seams[:, [3, 0, 1, 2]] + 1e-3)).mean(-1)
+    return colours, seams, (2 * spread / (seams + seams[[3, 0, 1, 2]] + 1e-3)).mean(0)
 
 
 def _surroundings(sampler: _Sampler, colours: Floats) -> tuple[Floats, Floats]:
-    """The apartness and the patchwork."""
-    samples = sampler.at(NEIGHBOURS)
-    squares = _middle(samples)
-    apartness = np.sort(contrast(squares, colours[:, :, None]))[..., 1]
-    spread = contrast(samples, squares[..., None, :]).mean(-1).reshape(-1, 12)
-    ring = squares.reshape(-1, 12, 3)
+    """The (n, 4) apartness and the (n,) patchwork."""
+    ring, spread = _squares(sampler.at(NEIGHBOURS.reshape(12, -1)))
+    apartness = np.sort(contrast(ring.reshape(3, 4, 3, -1), colours[:, :, None]), axis=1)[:, 1]
     steps = contrast(ring, np.roll(ring, 1, axis=1))
-    return apartness, (steps > PATCH_CONTRAST + PATCH_SPREADS * (spread + np.roll(spread, 1, axis=1))).sum(-1)
+    return apartness.T, (steps > PATCH_CONTRAST + PATCH_SPREADS * (spread + np.roll(spread, 1, axis=0))).sum(
+        0
+    )
 
 
-def _middle(samples: Image) -> Floats:
-    """(..., samples, 3) to (..., 3), ignoring a stud's shadow and its glint."""
-    ordered = np.sort(np.ascontiguousarray(np.swapaxes(samples, -1, -2)))
-    half = samples.shape[-2] // 2
-    middle: Floats = (ordered[..., half] + ordered[..., half + 1]) / 2
-    return middle
+def _squares(samples: Image) -> tuple[Floats, Floats]:
+    """Of (3, squares, samples, n): the middle colours, which ignore a stud's shadow and glint; and the spreads."""
+    ordered = np.ascontiguousarray(samples.swapaxes(2, 3))
+    ordered.sort()
+    half = samples.shape[2] // 2
+    colours = (ordered[..., half] + ordered[..., half + 1]) / 2
+    return colours, contrast(samples, colours[:, :, None]).mean(1)
 
 
-def _overhang(camera: Camera, spot_mm: Floats, angle: Floats) -> Floats:
-    """(n, 4, 2): how much of each tile's side shows beyond its top; negative where it faces away."""
-    to_lens = (camera.position_mm[:2] - spot_mm) @ (1, 1j) / (camera.position_mm[2] - PLANE_MM)
-    facing: Floats = ((to_lens * np.exp(-1j * angle))[:, None, None] * RIM_NORMALS.conj()).real
-    return facing * PLATE_MM
+def _between(places: Floats) -> Floats:
+    return ((places[1:] + places[:-1]) / 2).astype(np.float32)
+
+
+def _overhang(camera: Camera, sampler: _Sampler) -> Floats:
+    """(4, 2, n): how much of each tile's side shows beyond its top; 0 where it faces away."""
+    to_lens = (complex(*camera.position_mm[:2]) - sampler.spot) / (camera.position_mm[2] - PLANE_MM)
+    facing: Floats = (to_lens / sampler.forward * RIM_NORMALS.conj()[..., None]).real
+    return np.maximum(facing * PLATE_MM, 0).astype(np.float32)
 
 
 def _rim_contrast(rims: Image, colours: Floats, overhang_mm: Floats) -> Floats:
-    beyond = OUTWARD_MM - STUD_MM - np.maximum(overhang_mm, 0)[..., None]
+    beyond_mm = (OUTWARD_MM - STUD_MM)[:, None] - overhang_mm[:, :, None]
     unlike = contrast(rims, colours[:, :, None, None])
-    strongest: Floats = np.where((beyond > 0) & (beyond < RIM_REACH_MM), unlike, 0).max(-1)
+    strongest: Floats = (unlike * ((beyond_mm > 0) & (beyond_mm < RIM_REACH_MM))).max(2)
     return strongest
 
 
 def _size(rims: Image, overhang_mm: Floats) -> tuple[Floats, Floats]:
     """The apparent size and its error, from the outer sides that face away from the lens."""
-    # Lenses blur light (power 2) and scalers blur pixel values (power 1): between them, edges stay put.
-    change = np.linalg.norm(np.diff(rims**1.4, axis=-2), axis=-1)
-    middles_mm = OUTWARD_MM[1:] - 0.25
-    change *= np.exp(-(((middles_mm - STUD_MM) / OUTLINE_REACH_MM) ** 4))
-    sharp = (change / (change.max(-1, keepdims=True) + 1e-6)) ** 6 + 1e-9
-    reach_mm = (sharp @ middles_mm / sharp.sum(-1)).reshape(-1, 8)
-    step = contrast(rims[..., 3, :], rims[..., 9, :])
-    side_mm = SIDE_ERROR_SHARE * np.maximum(overhang_mm, 0)
-    noise_mm = np.hypot(RIM_ERROR_MM + FAINT_RIM_ERROR_MM / (step + 0.01), side_mm).reshape(-1, 8)
+    change = (np.diff(cv2.pow(rims.ravel(), EDGE_POWER).reshape(rims.shape), axis=3) ** 2).sum(0)
+    middles_mm = _between(OUTWARD_MM)
+    change *= np.exp(-2 * ((middles_mm[:, None] - STUD_MM) / OUTLINE_REACH_MM) ** 4)
+    change = np.maximum(change / (change.max(2, keepdims=True) + 1e-9), 1e-3)
+    sharp = change * change * change
+    reach_mm = (middles_mm @ sharp / sharp.sum(2)).reshape(8, -1)
+    step = contrast(*(rims[..., index, :] for index in RIM_INSIDE_AND_OUTSIDE))
+    noise_mm = np.hypot(
+        RIM_ERROR_MM + FAINT_RIM_ERROR_MM / (step + LEAST_STEP), SIDE_ERROR_SHARE * overhang_mm
+    )
+    noise_mm = noise_mm.reshape(8, -1)
     weights = noise_mm**-2
-    for _ in range(4):
-        half_mm = (weights * reach_mm).sum(-1) / weights.sum(-1)
-        weights = 1 / (noise_mm**2 + (reach_mm - half_mm[:, None]) ** 2)
-    return half_mm / STUD_MM, weights.sum(-1) ** -0.5 / STUD_MM
+    for _ in range(REWEIGHINGS + 1):
+        half_mm = (weights * reach_mm).sum(0) / weights.sum(0)
+        weights = 1 / (noise_mm**2 + (reach_mm - half_mm) ** 2)
+    return half_mm / STUD_MM, weights.sum(0) ** -0.5 / STUD_MM

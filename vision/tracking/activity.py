@@ -58,8 +58,10 @@ class Activity:
         self.still_s[moving > 0] = 0
         self.thumbnail, self._t_s = thumbnail, t_s
 
-    def find_hands(self, outlines_px: Iterable[Floats]) -> None:
+    def note_pieces(self, outlines_px: Iterable[Floats]) -> None:
         self._piece_ago_s[self.grid.paint(outlines_px) > 0] = 0
+
+    def find_hands(self) -> None:
         pieces = self.near_pieces(PIECE_MEMORY_S, PIECE_MARGIN_MM)
         found = self._finder.find(self.thumbnail, self.still_s, pieces, self.hands, self._t_s)
         stirring = self.stirring(REST_S)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ from vision.overhead import colours_at, pixels_of
 from vision.things import Mount, Piece, Sighting
 from vision.tracking import spot
 from vision.tracking.outline import SQUARE, badge_centre, box_round, outline_px
-from vision.tracking.thumbnail import Map
+from vision.tracking.thumbnail import Box, Map
 
 BADGE_PX = 24
 _STEPS_MM = (np.arange(BADGE_PX) + 0.5) * 2 * STUD_MM / BADGE_PX - STUD_MM
@@ -23,6 +23,7 @@ SAME_BADGE = 0.93  # a correlation
 # Shifts in mm and turns in degrees. A badge that fits its old pose better than these is within half of them.
 NUDGES = np.array([(0, 0, 0), (2.5, 0, 0), (-2.5, 0, 0), (0, 2.5, 0), (0, -2.5, 0), (0, 0, 6), (0, 0, -6)])
 
+AVERAGED_MM = 70.0  # round a look, for the surroundings of a piece that is found at its edge
 TOPPLE_MM = 40.0  # how far from its place a fallen figure reaches
 
 
@@ -33,6 +34,17 @@ class Picture:
     image: Image
     calibration: Calibration
     corner_px: tuple[int, int] = (0, 0)
+
+    def averaged(self, earlier: Image, boxes: Sequence[Box]) -> Picture:
+        """With less noise round the boxes, or all over if there are none: what is at rest is in both frames."""
+        if not boxes:
+            return replace(self, image=cv2.addWeighted(self.image, 0.5, earlier, 0.5, 0))
+        image, margin_px = self.image.copy(), AVERAGED_MM * self.calibration.stud_px / STUD_MM
+        for box in boxes:
+            left, top, right, bottom = np.maximum(box_round(np.reshape(box, (2, 2)), margin_px), 0).tolist()
+            part = np.s_[top:bottom, left:right]
+            image[part] = cv2.addWeighted(self.image[part], 0.5, earlier[part], 0.5, 0)
+        return replace(self, image=image)
 
     def cut(self, corners_mm: Floats) -> Picture:
         left, top, right, bottom = np.maximum(box_round(self._pixels(corners_mm), 4), 0).tolist()

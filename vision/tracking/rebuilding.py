@@ -65,7 +65,7 @@ class Rebuilding:
     ) -> None:
         self.revision = Revision(walls)
         self.before = before.copy()  # the last frame in which all had settled
-        self._units_before: Sequence[Sighting] | None = None
+        self.units_before: Sequence[Sighting] | None = None
         self._before_is_old = False
         thumbnail = Thumbnail(before, grid)
         self._taps = {tap: _look_at(tap, thumbnail, grid) for tap in taps}
@@ -79,8 +79,8 @@ class Rebuilding:
         self, picture: Picture, activity: Activity, movables: Movables, t_s: float
     ) -> tuple[Wall, ...] | None:
         self._checked_s, grid, known = t_s, activity.grid, self.revision.walls
-        if self._units_before is None:
-            self._units_before = movables.units
+        if self.units_before is None:
+            self.units_before = movables.units
         pending = self._changes.pending(activity)
         astir = activity.stirring(SETTLE_S) | activity.hands
         if (pending & (1 - astir)).any():
@@ -102,7 +102,7 @@ class Rebuilding:
                         self._examine(picture, box, activity, movables, shows)
         if self._before_is_old and area_mm2(astir & grid.board) < LEAST_CHANGE_MM2:
             self.before, self._before_is_old = picture.image.copy(), False
-            self._units_before = movables.units
+            self.units_before = movables.units
         return None if self.revision.walls is known else self.revision.walls
 
     def _good_taps(self, activity: Activity) -> list[WallTap]:
@@ -123,7 +123,7 @@ class Rebuilding:
         fresh = find_walls(picture.image, calibration, taps, pieces, movables.units, region)
         if not changed(known, fresh, region):
             return
-        before = find_walls(self.before, calibration, taps, pieces, self._units_before or (), region)
+        before = find_walls(self.before, calibration, taps, pieces, self.units_before or (), region)
         if _only_covered(picture, before, fresh, region):
             return
 

@@ -65,7 +65,8 @@ class Thumbnail:
         while image.shape[0] >= 3 * height:  # at exactly a half, OpenCV averages, and very fast
             image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
         self._double = cv2.resize(image, (2 * width, 2 * height))
-        self.colour: Map = cv2.LUT(cv2.pyrDown(self._double), LOG)
+        channels = [cv2.pyrDown(channel) for channel in cv2.split(self._double)]  # twice as fast apart
+        self.colour: Map = cv2.LUT(cv2.merge(channels), LOG)
         self.detail: Map = self.colour - cv2.blur(self.colour, window(SHADING_MM))
         self.grey_detail: Map = cv2.cvtColor(self.detail, cv2.COLOR_BGR2GRAY)
         contrast = cv2.morphologyEx(self.grey_detail, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))

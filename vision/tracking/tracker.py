@@ -20,7 +20,8 @@ from vision.tracking.vantage import Vantage
 
 DARK_BELOW = 30  # of 255
 LOOK_EVERY_S = 0.09  # frames between are let pass: pieces take longer than this to come to rest
-IDLE_STUDY_EVERY_S = 0.7
+IDLE_LOOK_EVERY_S = 0.25  # while nothing stirs: a hand or a die takes longer to come in and settle
+IDLE_STUDY_EVERY_S = 0.7  # for a bump too small to show as motion, and for the light
 WARMING_UP_S = 3.0  # for which a camera's first frames may be green or grey
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 4.0
 DARK_SHARE = 0.97  # of the picture; the rest may be a screen or a glint
@@ -110,20 +111,23 @@ class Tracker:
         """
         if not (self._vantage and self._tracks):
             return self._begin(image, t_s)
-        if t_s - self._looked_s < LOOK_EVERY_S:
+        if t_s - self._looked_s < (IDLE_LOOK_EVERY_S if self._is_idle else LOOK_EVERY_S):
             return None
         self._looked_s = t_s
         if _is_dark(image):
             self.state = CameraState.DARK
             return None
         self._vantage.watch(image, t_s)
-        idle = (
-            self.state is CameraState.STILL and self._vantage.activity.is_idle and not self._tracks.is_waiting
-        )
-        if idle and t_s - self._studied_s < IDLE_STUDY_EVERY_S:
+        if self._is_idle and t_s - self._studied_s < IDLE_STUDY_EVERY_S:
             return None
         self._studied_s = t_s
         return self._study(self._vantage, self._tracks, image, t_s)
+
+    @property
+    def _is_idle(self) -> bool:
+        if not (self._vantage and self._tracks and self.state is CameraState.STILL):
+            return False
+        return self._vantage.activity.is_idle and not self._tracks.is_waiting
 
     def _begin(self, image: Image, t_s: float) -> Report | None:
         self.state = CameraState.DARK if _is_dark(image) else CameraState.STILL
@@ -158,7 +162,8 @@ class Tracker:
             return None
         self._clear_problem()
         self.image, picture = image, Picture(image, vantage.calibration)
-        vantage.activity.find_hands(tracks.outlines_px)
+        vantage.activity.note_pieces(tracks.outlines_px)
+        vantage.activity.find_hands()
         self.state = CameraState.HAND if vantage.activity.hand_on_board else CameraState.STILL
         tracks.update(picture, vantage.activity, t_s)
         thrown = vantage.dice.thrown(picture, vantage.activity, self._throws, t_s)
@@ -175,7 +180,7 @@ class Tracker:
 
     def _find_again(self, vantage: Vantage, tracks: UnitTracks, image: Image, t_s: float) -> None:
         try:
-            self._vantage = vantage.found_again(image, t_s)
+            self._vantage = vantage.found_again(image, self._reader.pieces, t_s)
         except CalibrationError as problem:
             self._fail(problem, t_s)
         else:

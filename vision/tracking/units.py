@@ -6,8 +6,6 @@ from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-import cv2
-
 from calibration.camera import Floats
 from vision.badges import BadgeReader
 from vision.things import Piece, Scan, Sighting, Wall
@@ -111,8 +109,7 @@ class UnitTracks:
         patience = 2 if activity.hand_on_board else 1
         overdue = self._is_anyone_missing and t_s - self._swept_s >= patience * self._sweep_after_s
         if boxes or overdue or self._sweep_after_s == 0:
-            # What is at rest is the same in the last two frames, but for their noise.
-            picture = replace(picture, image=cv2.addWeighted(picture.image, 0.5, previous, 0.5, 0))
+            picture = picture.averaged(previous, boxes)
             for box in boxes:
                 self._look(picture, activity, box)
             if not boxes:

@@ -12,9 +12,10 @@ from calibration.camera import BRICK_MM, Camera, Image
 from calibration.fit import resized
 from calibration.relocate import relocate, with_camera
 from calibration.result import Calibration, CalibrationError
-from vision.things import Wall, WallTap
+from vision.things import Piece, Wall, WallTap
 from vision.tracking.activity import REST_S, Activity
 from vision.tracking.landmarks import BumpDetector
+from vision.tracking.outline import outline_px
 from vision.tracking.rebuilding import Rebuilding
 from vision.tracking.thrown import DiceWatch
 from vision.tracking.thumbnail import Thumbnail, ThumbnailGrid
@@ -62,7 +63,7 @@ class Vantage:
             self._choose_landmarks(image, t_s)
         return True
 
-    def found_again(self, image: Image, t_s: float) -> Vantage:
+    def found_again(self, image: Image, pieces: Sequence[Piece], t_s: float) -> Vantage:
         """The view from where the camera is now, in the same table frame."""
         mirror = Thumbnail(cv2.flip(image, 1), self._grid)
         self.flipped = self._landmarks.in_place(mirror)
@@ -78,7 +79,14 @@ class Vantage:
         old, new = self.calibration.camera, calibration.camera
         taps = [_moved_tap(tap, old, new) for tap in self._taps]
         earlier = _redrawn(self.rebuilding.before, old, new, image)
-        return Vantage(image, calibration, self.rebuilding.revision.walls, taps, t_s, earlier)
+        found = Vantage(image, calibration, self.rebuilding.revision.walls, taps, t_s, earlier)
+        # Whoever has moved since `earlier` was a piece there, and no wall.
+        units = found.rebuilding.units_before = self.rebuilding.units_before
+        named = {piece.name: piece for piece in pieces}
+        found.activity.note_pieces(
+            outline_px(named[unit.name], unit, new) for unit in units or () if unit.name in named
+        )
+        return found
 
     def _choose_landmarks(self, image: Image, t_s: float) -> None:
         self._landmarks = BumpDetector(self._grid, self.activity.thumbnail)
@@ -99,6 +107,7 @@ def _redrawn(image: Image, old: Camera, new: Camera, filling: Image) -> Image:
     ground = new.table_from_pixel(np.dstack(np.meshgrid(columns, rows)))
     knots = old.pixel_from_table(np.pad(ground, ((0, 0), (0, 0), (0, 1)))).astype(np.float32)
     where = cv2.resize(knots, None, fx=KNOT_PX, fy=KNOT_PX)[:height, :width]
-    redrawn = filling.copy()
-    cv2.remap(image, where[..., 0], where[..., 1], cv2.INTER_LINEAR, redrawn, cv2.BORDER_TRANSPARENT)
-    return redrawn
+    # OpenCV samples four channels much faster than three.
+    source, redrawn = (cv2.cvtColor(each, cv2.COLOR_BGR2BGRA) for each in (image, filling))
+    cv2.remap(source, where, None, cv2.INTER_LINEAR, redrawn, cv2.BORDER_TRANSPARENT)
+    return cv2.cvtColor(redrawn, cv2.COLOR_BGRA2BGR)
