@@ -15,7 +15,7 @@ from vision.badges import feet, lying, naming
 from vision.badges.badge import Badge
 from vision.badges.body import figure_contrast
 from vision.badges.feet import Floor, Floors, Stance
-from vision.badges.footing import stud_match
+from vision.badges.footing import stud_costs
 from vision.badges.reading import BadgeDoubt, BadgeReading
 from vision.codes import turns
 from vision.things import Mount, Piece, Sighting, UnknownBadge
@@ -27,8 +27,8 @@ TWIN_MARGIN = 6.0  # by which one of two like badges must beat the other
 USUAL_STANCE = 2.0  # a cost that most units come under
 WITNESS_WORTH = 6.0  # a badge that another picture bears out may cost this much more
 MOST_ASTRAY_MM = 3.5  # on a ray flatter than 45°, a wrong height puts the feet even further out sideways
-NEIGHBOURS_MM = 220.0  # raised figures this near, whose heights agree, are taken to share a floor
-HEIGHTS_AGREE = 1.5  # in standard errors
+SAME_FLOOR_ODDS = 30.0  # that two raised figures share a floor, if they touch and look equally high
+NEIGHBOURS_MM = 70.0  # those odds fall by e for each such distance between them
 BESIDE_BOARD_MM = 3 * STUD_MM  # a badge of unknown height may seem this far out
 TURRET_SLACK_SHARE = 0.15  # of its distance from the hull's badge, whose heading is a little out
 
@@ -158,7 +158,7 @@ class _Assignment:
         roofs = [] if piece.hull_mm else list(self.roofs.values())
         studs = None
         if self.calibration.studded and not (piece.hull_mm or badge.crossed):
-            studs = partial(stud_match, self.image, camera, badge.feet(camera, mount, z_mm), z_mm)
+            studs = partial(stud_costs, self.image, camera, badge.feet(camera, mount, z_mm), z_mm)
         return feet.stance(badge, piece, camera, walls + roofs, len(self.floors) > 0, studs), walls
 
     def _places(self, piece: Piece) -> Iterator[_Place]:
@@ -172,7 +172,7 @@ class _Assignment:
             in_a_mosaic = badge.inlaid and not (stance.on_floor or badge.crossed)
             if in_a_mosaic or self._is_lying(badge, piece, stance.z_mm, walls):
                 self.doubt(badge, piece.name, "tiles like its badge seem to lie on the table")
-            elif _is_unclear(badge, stance, badge.size_misfit(camera, stance.z_mm + mount.height_mm)):
+            elif _is_unclear(badge, stance):
                 self.doubt(badge, piece.name, UNCLEAR)
             elif stance.error_mm * (abs(badge.slope(camera)) - 1) > MOST_ASTRAY_MM:
                 self.doubt(badge, piece.name, TOO_FAR)
@@ -188,12 +188,10 @@ class _Assignment:
         return lies(figure=0) and lies(figure_contrast(self.image, self.camera, badge, mount, z_mm))
 
 
-def _is_unclear(badge: Badge, stance: Stance, size_misfit: float) -> bool:
-    """Studs round its feet say how high a unit stands, but not that there is one."""
-    misfit = max(stance.cost, size_misfit)
+def _is_unclear(badge: Badge, stance: Stance) -> bool:
     if not (badge.crossed or stance.on_floor):
-        return badge.cost + misfit / 2 > naming.WORST_UNKNOWN_COST
-    cost = badge.cost + max(0.0, misfit - USUAL_STANCE) / 2
+        return badge.cost + stance.cost / 2 > naming.WORST_UNKNOWN_COST
+    cost = badge.cost + max(0.0, stance.cost - USUAL_STANCE) / 2
     return cost > naming.WORST_COST + WITNESS_WORTH * badge.crossed
 
 
@@ -206,17 +204,16 @@ def _levelled(place: _Place, places: Sequence[_Place], camera: Camera) -> _Place
     def spot(each: _Place) -> complex:
         return complex(each.badge.feet(camera, each.piece.badge, each.stance.z_mm))
 
-    mates = [
-        other.stance
-        for other in places
-        if not other.stance.on_floor
-        and abs(spot(other) - spot(place)) < NEIGHBOURS_MM
-        and abs(other.stance.z_mm - own.z_mm)
-        < HEIGHTS_AGREE * math.hypot(other.stance.error_mm, own.error_mm)
-    ]
-    weight = sum(mate.error_mm**-2 for mate in mates)
-    z_mm = sum(mate.z_mm * mate.error_mm**-2 for mate in mates) / weight if len(mates) > 1 else own.z_mm
-    return replace(place, stance=replace(own, z_mm=z_mm))
+    total, weight = own.z_mm * own.error_mm**-2, own.error_mm**-2
+    for other in places:
+        if other is place or other.stance.on_floor:
+            continue
+        mate, apart_mm = other.stance, abs(spot(other) - spot(place))
+        errors = (mate.z_mm - own.z_mm) / math.hypot(mate.error_mm, own.error_mm)
+        odds = SAME_FLOOR_ODDS * math.exp(-(errors**2) / 2 - apart_mm / NEIGHBOURS_MM)
+        say = odds / (1 + odds) * mate.error_mm**-2
+        total, weight = total + say * mate.z_mm, weight + say
+    return replace(place, stance=replace(own, z_mm=total / weight))
 
 
 def _pose_from_both(

@@ -106,7 +106,7 @@ class _Profiles:
         return len(self._facing)
 
     def offsets(self, expected_mm: Floats) -> tuple[Floats, Floats]:
-        """From (tries, n, 12) to (tries, n, 24): where each edge lies in brightness and in hue, and the errors."""
+        """From (tries, n, 12) to (tries, n, 24): each edge's place in brightness and hue, and the errors."""
         (offset_mm, first_mm, second_mm, hue_offset_mm), rising = self._steepest(
             expected_mm.astype(np.float32)
         )
@@ -138,7 +138,7 @@ class _Profiles:
         return levels
 
     def _steepest(self, expected_mm: Floats) -> tuple[Floats, Floats]:
-        """Where the nearest step lies in each of the four profiles, and if brightness rises (1) or falls there."""
+        """Where the nearest step lies in each of the four profiles, and whether brightness rises (1)."""
         steps_mm = STEPS_MM.reshape(-1, 1, 1, 1, 1)
         windows_mm = np.array([WINDOW_MM] * len(HALVES) + [HUE_WINDOW_MM], np.float32).reshape(-1, 1, 1, 1)
         rising = np.sign((self._slopes * _window(steps_mm - expected_mm, STEP_REACH_MM)).sum(0))

@@ -20,7 +20,10 @@ from vision.overhead import Region, pixels_of
 from vision.things import Piece, Sighting, Wall
 
 HIGHEST_MM = 300.0  # that a unit stands
-HEIGHTS_MM = np.concatenate([[0.0], np.arange(1.5 * PLATE_MM, HIGHEST_MM, PLATE_MM / 4)])
+LOWEST_MM = 6.4  # a floor any lower is as good as the ground
+HEIGHT_STEP_MM = 0.8  # fine enough for studs under a slanting ray
+HEIGHTS_MM = np.arange(LOWEST_MM, HIGHEST_MM, HEIGHT_STEP_MM)
+SIZE_REACH = 4.5  # in errors of the badge's size; heights further from what it says are not tried
 FOOTING_MM = 4.0  # half the depth of a minifigure's feet
 HEADROOM_MM = 30.0  # a prism that starts higher above the feet is a roof over them
 NARROW_MM = 2.5 * STUD_MM  # figures stand beside a wall this thin far more often than on it
@@ -37,10 +40,12 @@ ON_GUESSED_SCENERY = 6.0  # at any height
 ON_UNSCANNED_TABLE = 7.5
 OVER_SCENERY = 9.5  # whose known height is another
 ON_NOTHING = 16.0
+ON_A_PLATE = 4.0  # such as a road, which counts as the ground
+ON_LOW_STEP, LOW_STEP_MM = 5.5, 18.0  # a scan easily misses a platform of a brick and a plate or two
 RAISED_VEHICLE = 6.0  # more
 IN_SCENERY = 9.0  # at the most, since scanned scenery takes in the corners that no picture shows
 CLOSE_CALL = 2.0
-STUDS_WORTH, CHANCE_MATCH = 28.0, 0.12  # for each unit of `footing.stud_match` beyond what chance gives
+SURELY_GROUND = 0.3  # a ground that costs no more than this needs no other witness, which saves time
 
 
 @dataclass(frozen=True)
@@ -107,50 +112,60 @@ def stance(
     camera: Camera,
     near: Sequence[Floor],
     scanned: bool,
-    stud_match: Callable[[Floats], Floats] | None,
+    stud_costs: Callable[[Floats], Floats] | None,
 ) -> Stance:
     """The height at which the size fits, and the feet have support, studs round them, and room.
 
     If the table has been `scanned`, there is no scenery about but what is `near`.
     """
-    mount = piece.badge
-    known = [floor for floor in near if not floor.guessed]
-    heights_mm = np.concatenate([HEIGHTS_MM, [floor.height_mm for floor in known]])
-    feet = badge.feet(camera, mount, heights_mm)
-    costs = badge.size_misfit(camera, heights_mm + mount.height_mm)
-    in_the_way = _obstruction(known, feet[:1], heights_mm[:1])[0]
-    if costs[0] + in_the_way < costs.min() + ON_FLOOR:  # as for most units, nothing can beat the ground
-        return Stance(0.0, GROUND_ERROR_MM, float(costs[0] + in_the_way), True)
-    likely = costs < costs.min() + IN_SCENERY
-    likely[0] = True
-    costs[likely] += _obstruction(known, feet[likely], heights_mm[likely])
-    costs[~likely] += IN_SCENERY
-    costs[1:] += RAISED_VEHICLE * bool(piece.hull_mm)
-    if stud_match:
-        match = stud_match(heights_mm)
-        costs -= STUDS_WORTH * np.maximum(match - CHANCE_MATCH, 0)
-        costs[0] += STUDS_WORTH * np.clip(CHANCE_MATCH - match[0], 0, CHANCE_MATCH)  # the ground has studs
+    mount, known = piece.badge, [floor for floor in near if not floor.guessed]
+    high_mm, error_mm = badge.height_mm(camera)
+    by_size_mm = high_mm - mount.height_mm
+    on_ground = float(badge.size_misfit(camera, mount.height_mm))
+    on_ground += _obstruction(known, np.array([badge.feet(camera, mount, 0.0)]), np.zeros(1))[0]
+    if on_ground < badge.size_misfit(camera, max(high_mm, mount.height_mm)) + SURELY_GROUND:
+        return Stance(0.0, GROUND_ERROR_MM, on_ground, True)
 
-    free = slice(1, len(HEIGHTS_MM))
-    best = 1 + int(costs[free].argmin())
-    error_mm = badge.height_mm(camera)[1]
-    odds = np.exp((costs[best] - costs[free]) / 2) * (abs(heights_mm[free] - heights_mm[best]) < 2 * error_mm)
-    z_mm = float(odds @ heights_mm[free] / odds.sum())
-    under = [floor for floor in near if floor.top.distance(_point(feet[best])) < STUD_MM]
-    guesses_mm = [floor.height_mm for floor in under if floor.guessed]
-    z_mm = next((guess_mm for guess_mm in guesses_mm if abs(guess_mm - z_mm) < PLATE_MM / 2), z_mm)
-    unsupported = ON_GUESSED_SCENERY if guesses_mm else OVER_SCENERY if under else ON_NOTHING
-    stances = [
-        Stance(0.0, GROUND_ERROR_MM, float(costs[0]), True),
-        Stance(z_mm, error_mm, float(costs[best]) + (unsupported if scanned else ON_UNSCANNED_TABLE), False),
+    free_mm = HEIGHTS_MM[abs(HEIGHTS_MM - np.clip(by_size_mm, *HEIGHTS_MM[[0, -1]])) < SIZE_REACH * error_mm]
+    floors = [floor for floor in known if abs(floor.height_mm - by_size_mm) < SIZE_REACH * error_mm]
+    heights_mm = np.concatenate([[0.0, PLATE_MM], [floor.height_mm for floor in floors], free_mm])
+    feet = badge.feet(camera, mount, heights_mm)
+    costs = badge.size_misfit(camera, heights_mm + mount.height_mm) + _obstruction(known, feet, heights_mm)
+    costs[2:] += RAISED_VEHICLE * bool(piece.hull_mm)
+    if stud_costs:
+        costs += stud_costs(heights_mm)
+
+    stances = [Stance(0.0, GROUND_ERROR_MM, float(min(costs[0], costs[1] + ON_A_PLATE)), True)]
+    for index, floor in enumerate(floors, 2):
+        cost = float(costs[index]) + _support_cost(floor, known, feet[index])
+        stances.append(Stance(floor.height_mm, min(error_mm, PLATE_MM), cost, True))
+    free = _at_any_height(free_mm, costs[-len(free_mm) :], error_mm)
+    under = [
+        floor for floor in near if floor.top.distance(_point(badge.feet(camera, mount, free.z_mm))) < STUD_MM
     ]
-    for index, floor in enumerate(known, len(HEIGHTS_MM)):
-        if likely[index]:
-            cost = float(costs[index]) + _support_cost(floor, known, feet[index])
-            stances.append(Stance(floor.height_mm, min(error_mm, PLATE_MM), cost, True))
+    guesses_mm = [floor.height_mm for floor in under if floor.guessed]
+    z_mm = next((guess_mm for guess_mm in guesses_mm if abs(guess_mm - free.z_mm) < PLATE_MM / 2), free.z_mm)
+    unsupported = ON_GUESSED_SCENERY if guesses_mm else OVER_SCENERY if under else ON_NOTHING
+    prior = unsupported if scanned else ON_UNSCANNED_TABLE
+    if z_mm < LOW_STEP_MM:
+        prior = min(prior, ON_LOW_STEP)
+    stances.append(replace(free, z_mm=z_mm, cost=free.cost + prior))
     chosen, rival, *_ = sorted(stances, key=lambda each: each.cost)
     doubt_mm = abs(rival.z_mm - chosen.z_mm) / 2 if rival.cost - chosen.cost < CLOSE_CALL else 0.0
-    return replace(chosen, error_mm=max(chosen.error_mm, doubt_mm))
+    # Studs round its feet say how high a unit stands, but not that there is one.
+    by_size = float(badge.size_misfit(camera, chosen.z_mm + mount.height_mm))
+    cost = max(chosen.cost, by_size + (0 if chosen.on_floor else prior))
+    return replace(chosen, error_mm=max(chosen.error_mm, doubt_mm), cost=cost)
+
+
+def _at_any_height(heights_mm: Floats, costs: Floats, size_error_mm: float) -> Stance:
+    """The mean of the heights, each by its odds. Unlike the likeliest, that does not jump with noise."""
+    odds = np.exp((costs.min() - costs) / 2)
+    z_mm = float(odds @ heights_mm / odds.sum())
+    error_mm = math.sqrt(odds @ (heights_mm - z_mm) ** 2 / odds.sum())
+    # Studs that allow only a narrow range of heights may well have done so by chance.
+    breadth = odds.sum() * HEIGHT_STEP_MM / (size_error_mm * math.sqrt(math.tau))
+    return Stance(z_mm, max(error_mm, GROUND_ERROR_MM), float(costs.min()) - 2 * math.log(breadth), False)
 
 
 def on_board(spot: complex, calibration: Calibration, slack_mm: float = OFF_BOARD_MM) -> bool:

@@ -9,41 +9,82 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.camera import STUD_MM, Camera, Floats, Image
-from vision.overhead import GREY, Overhead, overhead
+from vision.overhead import Overhead, overhead
 
 RADIANS_PER_MM = 2 * np.pi / STUD_MM
-GROUND_REACH_MM, GROUND_PX_PER_MM = 104.0, 0.625  # the baseplate from which a stud's look is learnt
-REACH_MM, PX_PER_MM = 22.0, 1.0
-NEAR_FEET_MM = 10.0  # studs count for less the further they are from the feet
-BODY_MM, BODY_HEIGHT_MM = 8.0, 46.0  # half the width of a figure, and its height
-BOLDEST = 0.12  # in the logarithm of brightness: edges of bricks must not drown the studs
+GROUND_REACH_MM, GROUND_PX_PER_MM = 160.0, 0.45  # the baseplate from which a stud's look is learnt
+REACH_MM, PX_PER_MM = 30.0, 0.8  # the floor round the feet
+NEAR_FEET_MM = 14.0  # studs count for less the further they are from the feet
+BODY_MM, BODY_HEIGHT_MM = 9.0, 46.0  # half the width of a figure, and its height
+AT_FEET_MM = 16.0  # what shows within this, beside the body, gives the floor's colour
+FLOOR_COLOUR = 0.25  # between logarithms; studs of another colour are likely on another level
+SHADE_DISCOUNT = 0.7  # of a change in brightness, since the figure shades its floor
 DARK_LEVELS = 12  # added before the logarithm, since black is noisy
-NOISE_BLUR_MM, SHADING_BLUR_MM = 0.9, 2.5  # a stud's shading lies between these scales
+LOG = np.log(np.arange(256, dtype=np.float32) + DARK_LEVELS)
+NOISE_BLUR_MM, SHADING_BLUR_MM = 0.9, 2.0  # a stud's shading lies between these scales
+STUD_RELIEF = 0.04  # in the logarithm of brightness; bolder things, such as a brick's edge, count for less
+
+# A match is a correlation with the baseplate's studs: about 0.5 in step, and under 0.15 on a smooth floor.
+MATCH_WORTH = 40.0  # in the logarithm of odds; this puts plain studs within 0.35 mm of their step
+FAINT_MATCH, PLAIN_MATCH = 0.13, 0.3  # at its best step: from no sign of studs to a sure one
+GROUND_IN_STEP, GROUND_SHOWS = 0.95, 0.9  # shares of ground figures' plain studs; and of those figures
+RAISED_IN_STEP, RAISED_SHOWS = 0.8, 0.5  # the same on low scenery
+SHOWS_GROUND = 0.15  # the share of raised figures beside whose feet the baseplate shows more than their floor
+IN_STEP_HALVES_MM = 60.0  # higher scenery is more often built off the grid, and calibration errors grow
+_SHIFTS = np.arange(0, STUD_MM, 0.5)
+_X, _Y = (each.ravel() for each in np.meshgrid(_SHIFTS, _SHIFTS))
+EVERY_STEP = np.exp(1j * RADIANS_PER_MM * np.array([_X, _Y, _X + _Y, _X - _Y]))  # as `_waves` has them
 
 
-def stud_match(
+def stud_costs(image: Image, camera: Camera, feet_mm: complex, z_mm: float, heights_mm: Floats) -> Floats:
+    """For feet that seem to be at `feet_mm` and `z_mm`: what their floor's studs say of each height.
+
+    That is on the scale of squared errors, and 0 where they say nothing. The first height is the baseplate's.
+    """
+    waves = _matching_waves(image, camera, feet_mm, z_mm, heights_mm)
+    at_any_step = (waves[abs(heights_mm - z_mm).argmin()] @ EVERY_STEP).real
+    odds = np.exp(MATCH_WORTH * waves.real.sum(1)) / np.exp(MATCH_WORTH * at_any_step).mean()
+    plain = np.interp(at_any_step.max(), (FAINT_MATCH, PLAIN_MATCH), (0, 1))
+    ground = heights_mm == 0
+    in_step = np.where(ground, GROUND_IN_STEP, RAISED_IN_STEP * 0.5 ** (heights_mm / IN_STEP_HALVES_MM))
+    shows = np.where(ground, GROUND_SHOWS, RAISED_SHOWS)
+    below = np.where(ground, 0, SHOWS_GROUND)
+    if_plain = (1 - below) * (1 - in_step + in_step * odds) + below * odds[0]
+    likelihood = plain * shows * if_plain + (1 - plain) * (1 - shows)
+    costs: Floats = -2 * np.log(likelihood / 0.5)
+    return costs
+
+
+def _matching_waves(
     image: Image, camera: Camera, feet_mm: complex, z_mm: float, heights_mm: Floats
 ) -> NDArray[Any]:
-    """For feet that seem to be at `feet_mm` and `z_mm`: how like studs at each height their floor is.
-
-    That is a correlation: about 0.6 at the right height, and within 0.2 of nothing on a smooth floor.
-    """
+    """(heights, 4): the floor's waves against the baseplate's. Their real parts add up to a match."""
     lens_mm, below_lens = camera.position_mm[2], complex(*camera.position_mm[:2])
     behind = below_lens + (feet_mm - below_lens) * lens_mm / (lens_mm - z_mm)
     ground = _around(image, camera, behind, 0.0, GROUND_REACH_MM, GROUND_PX_PER_MM)
     look = _waves(ground, _relief(ground), below_lens, np.ones(1))[0]
 
     floor = _around(image, camera, feet_mm, z_mm, REACH_MM, PX_PER_MM)
-    rows, columns = np.indices(floor.image.shape[:2])
-    offsets = floor.spots(columns + 1j * rows) - feet_mm
-    head = (feet_mm - below_lens) * BODY_HEIGHT_MM / (lens_mm - z_mm - BODY_HEIGHT_MM) + 1e-6
-    from_body_mm = abs(offsets - head * (offsets / head).real.clip(0, 1))
-    weights = (from_body_mm > BODY_MM) * np.exp(-((abs(offsets) / NEAR_FEET_MM) ** 2) / 2)
-    relief = _relief(floor)
+    head = (feet_mm - below_lens) * BODY_HEIGHT_MM / (lens_mm - z_mm - BODY_HEIGHT_MM)
+    weights, relief = _floor_weights(floor, feet_mm, head), _relief(floor)
     seen = _waves(floor, weights * relief, below_lens, (lens_mm - heights_mm) / (lens_mm - z_mm))
     spread = np.sqrt(weights.sum() * (weights * relief**2).sum() / 2) * np.linalg.norm(look)
-    match: NDArray[Any] = (seen @ look.conj()).real / (spread + 1e-9)
-    return match
+    waves: NDArray[Any] = seen * look.conj() / (spread + 1e-9)
+    return waves
+
+
+def _floor_weights(floor: Overhead, feet_mm: complex, head: complex) -> NDArray[Any]:
+    """How surely each pixel shows the floor that the feet are on. The figure seems to lean by `head`."""
+    height, width = floor.image.shape[:2]
+    offsets = floor.spots(np.arange(width) + 1j * np.arange(height)[:, None]) - feet_mm
+    up_body = (offsets * head.conjugate()).real / (abs(head) ** 2 + 1e-6)
+    from_feet_mm, beside = abs(offsets), abs(offsets - head * up_body.clip(0, 1)) > BODY_MM
+    colours = cv2.LUT(cv2.blur(floor.image, (3, 3)), LOG).reshape(-1, 3)
+    usual = np.sort(colours[(beside & (from_feet_mm < AT_FEET_MM)).ravel()], axis=0)
+    change = (colours - usual[len(usual) // 2]) @ (np.eye(3, dtype=np.float32) - SHADE_DISCOUNT / 3)
+    unlike = np.einsum("pc,pc->p", change, change).reshape(height, width) / FLOOR_COLOUR**2
+    weights: NDArray[Any] = beside * np.exp(-((from_feet_mm / NEAR_FEET_MM) ** 2 + unlike) / 2)
+    return weights.astype(np.float32)
 
 
 def _around(
@@ -54,17 +95,30 @@ def _around(
 
 
 def _relief(view: Overhead) -> NDArray[Any]:
-    grey = cv2.GaussianBlur(np.log(view.image @ GREY + DARK_LEVELS), (0, 0), NOISE_BLUR_MM * view.px_per_mm)
-    relief: NDArray[Any] = grey - cv2.GaussianBlur(grey, (0, 0), SHADING_BLUR_MM * view.px_per_mm)
-    return relief.clip(-BOLDEST, BOLDEST)
+    def blurred(values: NDArray[Any], by_mm: float) -> NDArray[Any]:
+        return cv2.GaussianBlur(values, (0, 0), by_mm * view.px_per_mm)
+
+    grey = blurred(cv2.LUT(cv2.cvtColor(view.image, cv2.COLOR_BGR2GRAY), LOG), NOISE_BLUR_MM)
+    relief = grey - blurred(grey, SHADING_BLUR_MM)
+    evened: NDArray[Any] = relief / (blurred(relief * relief, SHADING_BLUR_MM) + STUD_RELIEF**2)
+    return evened
 
 
 def _waves(view: Overhead, relief: NDArray[Any], centre: complex, swells: Floats) -> NDArray[Any]:
     """(swells, 4): the waves across, down and along both diagonals, with the view swollen about `centre`."""
     height, width = relief.shape
     xs, ys = view.spots(np.arange(width)).real, view.spots(1j * np.arange(height)).imag
-    across = np.exp(-1j * RADIANS_PER_MM * (centre.real + swells[:, None] * (xs - centre.real)))
-    down = np.exp(-1j * RADIANS_PER_MM * (centre.imag + swells[:, None] * (ys - centre.imag)))
+    across, down = (
+        _turned(-RADIANS_PER_MM * (middle + swells[:, None] * (places - middle)))
+        for middle, places in ((centre.real, xs), (centre.imag, ys))
+    )
     by_row = across @ relief.T
     sums = [by_row.sum(1), down @ relief.sum(1), (by_row * down).sum(1), (by_row * down.conj()).sum(1)]
     return np.stack(sums, -1)
+
+
+def _turned(radians: Floats) -> NDArray[Any]:
+    """e^(i radians), several times faster than `np.exp` gives it."""
+    single = radians.astype(np.float32)
+    turns: NDArray[Any] = np.cos(single) + 1j * np.sin(single)
+    return turns

@@ -15,11 +15,13 @@ from vision.badges.search import PLANE_MM
 
 LYING_MM = (PLATE_MM, 2 * PLATE_MM, BRICK_MM)  # the tops of tiles on the board, a plate or a brick
 ON_STUDS_MM = 1.6  # tiles this near the grid may be pressed on to it
+NEAR_STUDS_MM = 2.4  # and this near, if one is missing: that leaves their size and place far less sure
 BARE_GROUND = 0.2  # the contrast that studs and noise reach
 # On the scale of `Badge.size_misfit`:
 FIGURE_WORTH = 50.0  # of contrast beyond that
 LEAST_BENEFIT = 2.5  # a figure may be hidden by its helmet and badge, or be the colour of the ground
 MOST_BENEFIT = 10.0
+ON_STUDS_BENEFIT = 1.0  # where tiles may well lie: in line with the studs, or anywhere on a bare table
 BENEFIT_PER_MM = 2.5  # off the studs, where lying tiles seldom are
 RAISED_BENEFIT, LOW_BENEFIT = -1.5, 3.0  # on the studs and like the ground; a low badge's size says little
 
@@ -40,7 +42,7 @@ def looks_like_scenery(
             lying_mm += [floor.height_mm, floor.height_mm + PLATE_MM]
     misfit = badge.size_misfit(camera, z_mm)
     for low_mm in lying_mm:
-        benefit = min(most_benefit, _benefit_of_doubt(badge, calibration, low_mm, z_mm))
+        benefit = min(most_benefit, _benefit_of_doubt(badge, calibration, low_mm, z_mm, figure))
         if badge.size_misfit(camera, low_mm) + benefit < misfit:
             return True
     return False
@@ -53,7 +55,9 @@ def could_be_decoration(badge: Badge, calibration: Calibration) -> bool:
     return suspect and looks_like_scenery(badge, high_mm, calibration, ())
 
 
-def _benefit_of_doubt(badge: Badge, calibration: Calibration, low_mm: float, z_mm: float) -> float:
+def _benefit_of_doubt(
+    badge: Badge, calibration: Calibration, low_mm: float, z_mm: float, figure: float
+) -> float:
     """By how much its size must speak for lying `low_mm` high, before that is believed."""
     off_studs_mm = _off_studs_mm(badge, calibration.camera, low_mm) if calibration.studded else math.inf
     on_studs = off_studs_mm < ON_STUDS_MM
@@ -62,11 +66,14 @@ def _benefit_of_doubt(badge: Badge, calibration: Calibration, low_mm: float, z_m
     if on_studs and badge.inlaid and lies_there:
         return -math.inf
     if badge.apartness > APARTNESS:
-        return min(MOST_BENEFIT, 1 + BENEFIT_PER_MM * off_studs_mm)
+        return min(MOST_BENEFIT, ON_STUDS_BENEFIT + BENEFIT_PER_MM * off_studs_mm)
     # Three tiles and the ground beside them make a convincing badge, most often of three colours.
+    three_colours = len(set(badge.code)) < 4
+    if three_colours and figure < BARE_GROUND and off_studs_mm < NEAR_STUDS_MM:
+        return -math.inf
     if not on_studs:
-        return MOST_BENEFIT if calibration.studded else 1.0
-    if len(set(badge.code)) < 4 and lies_there:
+        return MOST_BENEFIT if calibration.studded else ON_STUDS_BENEFIT
+    if three_colours and lies_there:
         return -math.inf
     return RAISED_BENEFIT if z_mm - low_mm > BRICK_MM else LOW_BENEFIT
 

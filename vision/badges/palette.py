@@ -33,10 +33,16 @@ STOCK = np.array([MUTED + share * (VIVID - MUTED) for share in (-0.3, 0.0, 0.35,
 
 # One light falls on all four tiles of a badge. It scales them, and its glare adds white;
 # in shadow a camera's contrast curve takes white away instead, which is a negative glare.
-_GAINS = np.geomspace(0.22, 1.9, 17)
+_GAINS = np.geomspace(0.22, 1.9, 17)  # from deep shade to a lamp's pool
 _GLARES = {-28.0: 1.0, 0.0: 0.0, 35.0: 0.7, 60.0: 1.5, 90.0: 2.5, 125.0: 4.0}  # level: cost
-GAINS, GLARES = (np.array(column) for column in zip(*itertools.product(_GAINS, _GLARES), strict=True))
-LIGHT_COSTS = np.array([_GLARES[glare] for glare in GLARES], np.float32)
+# A bulb's reflection is warmer than a room that has daylight too. It falls only on badges that it lights.
+_WARM_GLARES = {70.0: 3.0, 100.0: 4.0, 135.0: 5.5}
+WARM_BULB, LEAST_LIT_GAIN = np.array([0.8, 0.98, 1.18]), 0.6  # BGR
+_LIGHTS = [(gain, glare, 0, cost) for gain in _GAINS for glare, cost in _GLARES.items()] + [
+    (gain, glare, 1, cost) for gain in _GAINS[_GAINS > LEAST_LIT_GAIN] for glare, cost in _WARM_GLARES.items()
+]
+GAINS, GLARES, _WARM, LIGHT_COSTS = np.array(_LIGHTS, np.float32).T
+GLARE_COLOURS = GLARES[:, None] * WARM_BULB ** _WARM[:, None]
 EVERY_LIGHT = slice(None)
 PLAIN_LIGHTS = np.flatnonzero(GLARES == 0)[::2]
 
@@ -168,7 +174,8 @@ def _code_costs(misfits: Floats) -> Floats:
 
 def _lit(colours: Floats, lights: slice | NDArray[np.intp] = EVERY_LIGHT) -> Floats:
     """(..., 7, 3) colours to (lights, ..., 7, 3), as the camera would record them, clipping included."""
-    gains, glares = (values[lights].reshape(-1, *[1] * colours.ndim) for values in (GAINS, GLARES))
+    gains = GAINS[lights].reshape(-1, *[1] * colours.ndim)
+    glares = GLARE_COLOURS[lights].reshape(*gains.shape[:-1], 3)
     white = colours[..., [LETTERS.index("W")], :]
     glare = glares * white / white.mean(-1, keepdims=True)
     lit: Floats = np.sqrt(np.clip((colours * gains) ** 2 + glare * abs(glare), 0, BRIGHTEST_LEVEL**2))

@@ -8,7 +8,6 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import cv2
-import numpy as np
 
 from calibration import debug
 from calibration.camera import Camera, Image
@@ -39,8 +38,11 @@ Named = tuple[Palette, list[Badge], list[Badge]]  # the badges that are sure in 
 
 LEAST_READ_SHARE = 0.5  # of clear shapes; where fewer can be named, the colours are at fault
 SAME_FIGURE_MM = 10.0
-GROUND_SIZES = 0.025  # a badge whose size is this near to that of one on the ground shows the camera's bias
-BIAS_DOUBT = 6.0  # so many badges without bias are counted along with those
+GROUND_SIZES = (
+    0.035  # the nearer within this a size is to one on the ground, the more it shows the camera's bias
+)
+USUAL_BIAS = 0.004  # of a camera's sizes, as a standard deviation
+LEAST_SIZE_ERROR = 0.003  # so that no one badge sets the bias
 
 
 class BadgeReader:
@@ -208,13 +210,13 @@ def _reads_better_mirrored(badges: Sequence[Badge], codes: frozenset[str], so_fa
 def _size_bias(badges: Sequence[Badge], pieces: Sequence[Piece], camera: Camera) -> float:
     """By how much this camera, or a family's printer, swells badges. Most units stand on the ground."""
     heights_mm = {mount.code: mount.height_mm for _, mount in mounts_of(pieces)}
-    swells = [
-        badge.size / size_at(camera, heights_mm[badge.code]) - 1
-        for badge in badges
-        if badge.code in heights_mm
-    ]
-    low = [swell for swell in swells if abs(swell) < GROUND_SIZES]
-    return 1 + float(np.sum(low)) / (len(low) + BIAS_DOUBT)
+    total, weight = 0.0, USUAL_BIAS**-2
+    for badge in badges:
+        if badge.code in heights_mm:
+            swell = badge.size / float(size_at(camera, heights_mm[badge.code])) - 1
+            say = max(0.0, 1 - (swell / GROUND_SIZES) ** 2) / (badge.size_error**2 + LEAST_SIZE_ERROR**2)
+            total, weight = total + say * swell, weight + say
+    return 1 + total / weight
 
 
 def _labelled(image: Image, camera: Camera, badges: Sequence[Badge], sure: int) -> Image:

@@ -244,7 +244,7 @@ def _surroundings(sampler: _Sampler, colours: Floats) -> tuple[Floats, Floats]:
 
 
 def _squares(samples: Image) -> tuple[Floats, Floats]:
-    """Of (3, squares, samples, n): the middle colours, which ignore a stud's shadow and glint; and the spreads."""
+    """Of (3, squares, samples, n): median colours, which ignore a stud's shadow and glint; and spreads."""
     ordered = np.ascontiguousarray(samples.swapaxes(2, 3))
     ordered.sort()
     half = samples.shape[2] // 2

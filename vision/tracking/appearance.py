@@ -36,7 +36,7 @@ class Picture:
     corner_px: tuple[int, int] = (0, 0)
 
     def averaged(self, earlier: Image, boxes: Sequence[Box]) -> Picture:
-        """With less noise round the boxes, or all over if there are none: what is at rest is in both frames."""
+        """With less noise round the boxes, or all over if there are none. What rests is in both frames."""
         if not boxes:
             return replace(self, image=cv2.addWeighted(self.image, 0.5, earlier, 0.5, 0))
         image, margin_px = self.image.copy(), AVERAGED_MM * self.calibration.stud_px / STUD_MM

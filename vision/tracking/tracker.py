@@ -20,7 +20,7 @@ from vision.tracking.vantage import Vantage
 
 DARK_BELOW = 30  # of 255
 LOOK_EVERY_S = 0.09  # frames between are let pass: pieces take longer than this to come to rest
-IDLE_LOOK_EVERY_S = 0.25  # while nothing stirs: a hand or a die takes longer to come in and settle
+IDLE_LOOK_EVERY_S = 0.19  # while nothing stirs: a hand or a die takes longer to come in and settle
 IDLE_STUDY_EVERY_S = 0.7  # for a bump too small to show as motion, and for the light
 WARMING_UP_S = 3.0  # for which a camera's first frames may be green or grey
 FIRST_RETRY_S, LAST_RETRY_S = 0.5, 4.0
