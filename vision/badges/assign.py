@@ -15,7 +15,7 @@ from vision.badges import feet, lying, naming
 from vision.badges.badge import Badge
 from vision.badges.body import figure_contrast
 from vision.badges.feet import Floor, Floors, Stance
-from vision.badges.footing import stud_costs
+from vision.badges.footing import StudWitness
 from vision.badges.reading import BadgeDoubt, BadgeReading
 from vision.codes import turns
 from vision.things import Mount, Piece, Sighting, UnknownBadge
@@ -98,6 +98,7 @@ class _Assignment:
     def __init__(self, seen: Sighted, floors: Floors, roofs: dict[str, Floor]) -> None:
         self.image, self.calibration, self.badges = seen.photo.image, seen.photo.calibration, seen.sure
         self.camera, self.floors, self.roofs = self.calibration.camera, floors, roofs
+        self.studs = StudWitness(seen.photo)
         self.places: dict[str, _Place] = {}
         self.doubts: list[BadgeDoubt] = []
 
@@ -158,7 +159,7 @@ class _Assignment:
         roofs = [] if piece.hull_mm else list(self.roofs.values())
         studs = None
         if self.calibration.studded and not (piece.hull_mm or badge.crossed):
-            studs = partial(stud_costs, self.image, camera, badge.feet(camera, mount, z_mm), z_mm)
+            studs = partial(self.studs.costs, badge.feet(camera, mount, z_mm), z_mm)
         return feet.stance(badge, piece, camera, walls + roofs, len(self.floors) > 0, studs), walls
 
     def _places(self, piece: Piece) -> Iterator[_Place]:

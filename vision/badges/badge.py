@@ -15,7 +15,7 @@ from vision.things import Mount, Spot
 
 APARTNESS = 0.14  # with less contrast than this, a tile may be the ground itself
 SIZE_ERROR = 0.006  # each camera's blur and sharpening shift every outline a little
-OUTLIER_MISFIT = 6  # in squared errors; beyond it a misfit grows slowly, since some sizes are far out
+OUTLIER_MISFIT = 8  # in squared errors; beyond it a misfit grows slowly, since some sizes are far out
 
 
 @dataclass(frozen=True)
@@ -72,4 +72,6 @@ class Badge:
 
 def size_at(camera: Camera, z_mm: Any) -> Any:
     lens_mm = float(camera.position_mm[2])
-    return (lens_mm - PLANE_MM) / np.maximum(lens_mm - z_mm, 1.0)
+    depth_mm = lens_mm - z_mm
+    # NumPy is slow for one number, and this is asked a thousand times in a reading.
+    return (lens_mm - PLANE_MM) / (max(depth_mm, 1.0) if isinstance(depth_mm, float) else depth_mm.clip(1.0))

@@ -12,14 +12,11 @@ from vision.badges.badge import Badge
 from vision.badges.shape import contrast
 from vision.things import Mount
 
-# A minifigure's legs, chest, shoulders and hands, in mm: forward, left and up from between its feet.
-PARTS_MM = np.array(
-    [
-        (forward, side * left, up)
-        for forward, left, up in ((0, 4, 2), (0, 4, 12), (0, 4, 22), (0, 9, 24), (2, 11, 18), (7, 11, 15))
-        for side in (1, -1)
-    ]
-)
+# A minifigure's left side, in mm: forward, left and up from between its feet. Arms swing, so hands are in
+# several places.
+_LEG, _CHEST, _ARM = [(0, 4, 2), (0, 4, 12)], [(0, 4, 22)], [(0, 9, 24), (2, 11, 18)]
+_HAND = [(7, 11, 15), (9, 11, 21), (10, 11, 27)]
+PARTS_MM = np.array([(x, side * y, z) for x, y, z in _LEG + _CHEST + _ARM + _HAND for side in (1, -1)])
 AROUND_MM = 20 * np.exp(2j * np.pi * np.arange(12) / 12)  # a ring round the badge, for the ground's colour
 CLEAR_OF_BADGE_MM = STUD_MM + 2.5  # from its centre; nearer, a lying badge has its own sides and shadow
 

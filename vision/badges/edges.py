@@ -22,7 +22,7 @@ NORMALS = np.concatenate([1j * QUARTERS, np.repeat(QUARTERS, 2)])
 MIDDLES_MM = np.concatenate([4 * QUARTERS, np.outer(QUARTERS, [STUD_MM + 4j, STUD_MM - 4j]).ravel()])
 SAMPLE_MM = 0.25  # across an edge: half a webcam's pixel
 ALONG_MM = np.linspace(-2.2, 2.2, 8)  # clear of the corners
-ACROSS_MM = np.arange(-3, 3.01, SAMPLE_MM, np.float32)
+ACROSS_MM = np.arange(-3, 3.01, SAMPLE_MM, dtype=np.float32)
 _POINTS = MIDDLES_MM[:, None, None] + NORMALS[:, None, None] * (ACROSS_MM + 1j * ALONG_MM[:, None])
 POINTS_MM = np.array([np.ones(_POINTS.size), _POINTS.real.ravel(), _POINTS.imag.ravel()], np.float32)
 STEPS_MM = (ACROSS_MM[1:] + ACROSS_MM[:-1]) / 2
@@ -32,8 +32,7 @@ MOVES = np.tile(
     np.stack([NORMALS.real, NORMALS.imag, (1j * MIDDLES_MM / NORMALS).real, STUD_MM * OUTER], -1), (2, 1)
 )
 
-FIRST_SIZE = 0.975  # times the rough size, which a side or a shadow may have swollen
-SWELLS = np.array([-0.045, 0, 0.045])  # from there, each of which starts a try
+FIRST_SIZE = 0.985  # times the rough size, which a side or a shadow may have swollen
 ROUNDS = 2  # of finding the edges and fitting them; a third gains nothing
 FURTHEST_MM = 2.0  # that a corner may be moved; beyond that, the edges were something else's
 WINDOW_MM, HUE_WINDOW_MM = 0.45, 1.1  # round a step; cameras blur hue more
@@ -64,7 +63,9 @@ def measured(image: Image, camera: Camera, badges: Sequence[Badge]) -> list[Badg
     frame = FIRST_SIZE * np.array([badge.size * np.exp(1j * badge.heading) for badge in badges])
     slant = (complex(*camera.position_mm[:2]) - spot) / (camera.position_mm[2] - PLANE_MM)
     facing = ((slant * abs(frame) / frame)[:, None] / NORMALS).real.clip(0) * OUTER
-    moves, errors = _moves(_Profiles(_sampled(image, camera, spot, frame), facing))
+    profiles, moves = _Profiles(_sampled(image, camera, spot, frame), facing), np.zeros((len(badges), 4))
+    for _ in range(ROUNDS):
+        moves, errors = _fitted(*profiles.offsets(moves @ MOVES[: len(NORMALS)].T))
     spot = spot + frame * (moves[:, 0] + 1j * moves[:, 1])
     frame = frame * (1 + moves[:, 3]) * np.exp(1j * moves[:, 2])
     errors = np.hypot(errors, SLANT_ERROR * abs(slant)) * abs(frame)
@@ -100,13 +101,10 @@ class _Profiles:
         change = 2 * sides / abs(sides).sum() @ hues
         self._hue_step = np.linalg.norm(change, axis=-1)
         profiles = np.concatenate([light, (hues @ change[..., None]).swapaxes(2, 3)], 2)
-        self._slopes = np.ascontiguousarray(np.diff(profiles).transpose(3, 2, 0, 1))[:, :, None]
-
-    def __len__(self) -> int:
-        return len(self._facing)
+        self._slopes = np.ascontiguousarray(np.diff(profiles).transpose(3, 2, 0, 1))
 
     def offsets(self, expected_mm: Floats) -> tuple[Floats, Floats]:
-        """From (tries, n, 12) to (tries, n, 24): each edge's place in brightness and hue, and the errors."""
+        """From (n, 12) to (n, 24): each edge's place in brightness and hue, and the errors."""
         (offset_mm, first_mm, second_mm, hue_offset_mm), rising = self._steepest(
             expected_mm.astype(np.float32)
         )
@@ -129,18 +127,18 @@ class _Profiles:
         offset_mm += np.where(OUTER, GAP_MM + BLEED_MM * rising, -seam_gap_mm * rising)
         offset_mm += bloom_mm * rising - SIDE_MM * side
         hue_offset_mm += HUE_BLEED_MM * (outer - inner) / (outer + inner + 1)
-        both = np.broadcast_arrays(*(sum(error**2 for error in each) for each in (errors_mm, hue_errors_mm)))
-        return np.dstack([offset_mm, hue_offset_mm]), np.sqrt(np.dstack(both))
+        variances = [sum(error**2 for error in each) for each in (errors_mm, hue_errors_mm)]
+        return np.hstack([offset_mm, hue_offset_mm]), np.sqrt(np.hstack(variances))
 
     def _level(self, at_mm: Floats) -> Floats:
         index = np.rint((at_mm - ACROSS_MM[0]) / SAMPLE_MM).astype(int)
-        levels: Floats = self._grey[(*np.indices(at_mm.shape[1:]), index.clip(0, len(ACROSS_MM) - 1))]
+        levels: Floats = self._grey[(*np.indices(at_mm.shape), index.clip(0, len(ACROSS_MM) - 1))]
         return levels
 
     def _steepest(self, expected_mm: Floats) -> tuple[Floats, Floats]:
         """Where the nearest step lies in each of the four profiles, and whether brightness rises (1)."""
-        steps_mm = STEPS_MM.reshape(-1, 1, 1, 1, 1)
-        windows_mm = np.array([WINDOW_MM] * len(HALVES) + [HUE_WINDOW_MM], np.float32).reshape(-1, 1, 1, 1)
+        steps_mm = STEPS_MM.reshape(-1, 1, 1, 1)
+        windows_mm = np.array([WINDOW_MM] * len(HALVES) + [HUE_WINDOW_MM], np.float32).reshape(-1, 1, 1)
         rising = np.sign((self._slopes * _window(steps_mm - expected_mm, STEP_REACH_MM)).sum(0))
         slopes, at_mm = np.maximum(self._slopes * rising, 1e-6), expected_mm
         for _ in range(CLIMBS):
@@ -155,30 +153,12 @@ def _window(off_mm: Floats, width_mm: Any) -> Floats:
     return weights
 
 
-def _moves(profiles: _Profiles) -> tuple[Floats, Floats]:
-    """The (n, 4) moves of the try that the most edges support, and the errors of the swelling.
-
-    Tries that come close, with another size, have their say in it and add to its error.
-    """
-    moves = np.zeros((len(SWELLS), len(profiles), 4))
-    moves[..., 3] = SWELLS[:, None]
-    for _ in range(ROUNDS):
-        moves, errors, support = _fitted(*profiles.offsets(moves @ MOVES[: len(NORMALS)].T))
-    odds = np.exp((support - support.max(0)) / 2)
-    odds /= odds.sum(0)
-    swell = (odds * moves[..., 3]).sum(0)
-    disagreement = np.sqrt((odds * (moves[..., 3] - swell) ** 2).sum(0))
-    best = support.argmax(0), np.arange(len(swell))
-    return np.column_stack([moves[best][:, :3], swell]), np.hypot(errors[best], disagreement)
-
-
-def _fitted(offsets_mm: Floats, errors_mm: Floats) -> tuple[Floats, Floats, Floats]:
-    """The (..., 4) moves that explain the offsets, the errors of the swelling, and how many edges agree."""
+def _fitted(offsets_mm: Floats, errors_mm: Floats) -> tuple[Floats, Floats]:
+    """The (n, 4) moves that explain the offsets, and the errors of the swelling."""
     weights = errors_mm**-2
     for _ in range(REWEIGHINGS):
-        spread = np.linalg.inv(MOVES.T * weights[..., None, :] @ MOVES)
+        spread = np.linalg.inv(MOVES.T * weights[:, None] @ MOVES)
         moves = (spread @ (weights * offsets_mm @ MOVES)[..., None])[..., 0]
         misses = (offsets_mm - moves @ MOVES.T) / errors_mm
         weights = errors_mm**-2 / (1 + OUTLIER_WEIGHT * misses**2)
-    support = 2 * np.log1p(np.exp(-(misses**2) / 2) / errors_mm).sum(-1)
-    return moves, np.sqrt(spread[..., 3, 3]), support
+    return moves, np.sqrt(spread[:, 3, 3])

@@ -23,7 +23,8 @@ HIGHEST_MM = 300.0  # that a unit stands
 LOWEST_MM = 6.4  # a floor any lower is as good as the ground
 HEIGHT_STEP_MM = 0.8  # fine enough for studs under a slanting ray
 HEIGHTS_MM = np.arange(LOWEST_MM, HIGHEST_MM, HEIGHT_STEP_MM)
-SIZE_REACH = 4.5  # in errors of the badge's size; heights further from what it says are not tried
+# In errors of the badge's size. Heights further from what it says are not tried; known floors get more.
+SIZE_REACH, FLOOR_REACH = 3.2, 4.5
 FOOTING_MM = 4.0  # half the depth of a minifigure's feet
 HEADROOM_MM = 30.0  # a prism that starts higher above the feet is a roof over them
 NARROW_MM = 2.5 * STUD_MM  # figures stand beside a wall this thin far more often than on it
@@ -41,11 +42,11 @@ ON_UNSCANNED_TABLE = 7.5
 OVER_SCENERY = 9.5  # whose known height is another
 ON_NOTHING = 16.0
 ON_A_PLATE = 4.0  # such as a road, which counts as the ground
-ON_LOW_STEP, LOW_STEP_MM = 5.5, 18.0  # a scan easily misses a platform of a brick and a plate or two
+ON_LOW_STEP, LOW_STEP_MM = 5.0, 18.0  # a scan easily misses a platform of a brick and a plate or two
 RAISED_VEHICLE = 6.0  # more
 IN_SCENERY = 9.0  # at the most, since scanned scenery takes in the corners that no picture shows
 CLOSE_CALL = 2.0
-SURELY_GROUND = 0.3  # a ground that costs no more than this needs no other witness, which saves time
+SURELY_GROUND = 1.0  # a ground that costs no more than this needs no other witness, which saves time
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ def stance(
         return Stance(0.0, GROUND_ERROR_MM, on_ground, True)
 
     free_mm = HEIGHTS_MM[abs(HEIGHTS_MM - np.clip(by_size_mm, *HEIGHTS_MM[[0, -1]])) < SIZE_REACH * error_mm]
-    floors = [floor for floor in known if abs(floor.height_mm - by_size_mm) < SIZE_REACH * error_mm]
+    floors = [floor for floor in known if abs(floor.height_mm - by_size_mm) < FLOOR_REACH * error_mm]
     heights_mm = np.concatenate([[0.0, PLATE_MM], [floor.height_mm for floor in floors], free_mm])
     feet = badge.feet(camera, mount, heights_mm)
     costs = badge.size_misfit(camera, heights_mm + mount.height_mm) + _obstruction(known, feet, heights_mm)

@@ -6,6 +6,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.camera import STUD_MM, Floats
 from vision.badges.badge import APARTNESS, Badge
@@ -75,7 +76,7 @@ def distinct(shapes: Shapes) -> Shapes:
 
 
 @lru_cache(maxsize=4)
-def surprise(codes: frozenset[str]) -> Floats:
+def surprise(codes: frozenset[str]) -> NDArray[np.float32]:
     """The cost of each reading in CODES before any tile is seen. Mirror images are expected too."""
     costs = np.full(len(CODES), ROSTER_FAVOUR if codes else 0.0, np.float32)
     costs[[INDEX[turned] for code in codes for turned in turns(mirror(code))]] = ROSTER_FAVOUR / 2

@@ -58,7 +58,8 @@ HUE_SPREAD, SHADE_SPREAD = 0.04, 0.13
 DARK_LEVEL = 60  # the hue of a dark tile is mostly noise
 HOPELESS = 22.0  # a candidate that fits worse than this is no badge, and teaches nothing
 STILL_FITS = 5.0  # for each badge
-LIGHTS_TRIED = 6
+LIGHTS_TRIED = 6  # for each badge, the likeliest; every code is costed in each
+REFINEMENTS = 2  # the second reads the badges that the stock colours could not
 FEWEST_TO_BLAME_COLOURS = 3  # badges
 ENOUGH_BADGES = 4
 MOST_BADGES = 24
@@ -80,19 +81,19 @@ class Palette:
 
     def costs(self, tiles: Floats) -> Floats:
         """(n, 4, 3) colours to (n, len(CODES)): how badly each reading fits, in its best light."""
-        return _code_costs(_misfits(tiles, _lit(self.colours)))
+        return _code_costs(_in_each_light(tiles, _lit(self.colours)))
 
-    def refined(self, tiles: Floats, surprise: Floats) -> Palette:
+    def refined(self, tiles: Floats, surprise: NDArray[np.float32]) -> Palette:
         """Moved towards the (n, 4, 3) tiles of the badges that it can read."""
         colours = self.colours
         rows = np.arange(len(tiles))
-        for _ in range(2):
+        for _ in range(REFINEMENTS):
             lit = _lit(colours)
-            misfits = _misfits(tiles, lit)
-            costs = _code_costs(misfits)
+            distances = _in_each_light(tiles, lit)
+            costs = _code_costs(distances)
             best = (costs + surprise).argmin(1)
             letters = np.stack(np.unravel_index(best, (len(LETTERS),) * 4), -1)
-            misfits = np.take_along_axis(misfits, letters[:, :, None, None], axis=3)[..., 0]
+            misfits = _soften(np.take_along_axis(distances, letters[:, :, None, None], axis=2)[:, :, 0])
             light = (misfits.sum(1) + LIGHT_COSTS).argmin(1)
             wanted = colours[letters] + (tiles - lit[light[:, None], letters]) / GAINS[light, None, None]
             trust = LEGAL[best] * np.clip(2 - 2 * (costs[rows, best] + surprise[best]) / HOPELESS, 0, 1)
@@ -156,11 +157,11 @@ def _palette_costs(tiles: Floats, palettes: Floats) -> Floats:
     return costs
 
 
-def _code_costs(misfits: Floats) -> Floats:
-    """(n, 4, lights, 7) costs of tiles to (n, len(CODES)) costs of readings."""
-    totals = reduce(np.minimum, np.moveaxis(misfits, -1, 0)).sum(1) + LIGHT_COSTS
+def _code_costs(distances: Floats) -> Floats:
+    """(n, 4, 7, lights) squared distances of tiles to (n, len(CODES)) costs of readings."""
+    totals = _soften(distances.min(2)).sum(1) + LIGHT_COSTS
     likeliest = np.argsort(totals, axis=1)[:, :LIGHTS_TRIED]
-    a, b, c, d = np.take_along_axis(misfits, likeliest[:, None, :, None], axis=2).transpose(1, 0, 2, 3)
+    a, b, c, d = _soften(distances[np.arange(len(totals))[:, None], :, :, likeliest]).transpose(2, 0, 1, 3)
     # Adding every front pair to every back pair is far faster as a product: [front, 1] times [1, back].
     front, back = np.ones((2, *likeliest.shape, 2, len(LETTERS) ** 2), np.float32)
     a = a + LIGHT_COSTS[likeliest][..., None]
@@ -197,17 +198,16 @@ def _distances(seen: Floats, known: Floats) -> Floats:
     left, right = np.ones((*seen.shape[:2], 5), np.float32), np.ones((5, len(known)), np.float32)
     left[..., :3], left[..., 3] = -2 * seen, np.einsum("ntc,ntc->nt", seen, seen)
     right[:3], right[4] = known.T, np.einsum("mc,mc->m", known, known)
-    return left @ right  # badge by badge: one large product would wait on threads
+    return np.asarray(left @ right)  # badge by badge: one large product would wait on threads
 
 
-def _misfits(tiles: Floats, expected: Floats) -> Floats:
-    """(n, 4, 3) colours against (lights, 7, 3) to (n, 4, lights, 7) costs."""
-    squared = _distances(_features(tiles), _features(expected).reshape(-1, 3))
-    return _soften(squared).reshape(*tiles.shape[:2], *expected.shape[:2])
+def _in_each_light(tiles: Floats, expected: Floats) -> Floats:
+    """(n, 4, 3) colours against (lights, 7, 3) to (n, 4, 7, lights) squared distances."""
+    known = _features(expected.swapaxes(0, 1))
+    return _distances(_features(tiles), known.reshape(-1, 3)).reshape(*tiles.shape[:2], *known.shape[:2])
 
 
 def _soften(squared: Floats) -> Floats:
     """A tile in a shadow of its own is far off, and should not outvote the other three."""
-    ratios = 1 + squared / OUTLIER_COST
-    softened: Floats = OUTLIER_COST * cv2.log(ratios.ravel()).reshape(ratios.shape) if ratios.size else ratios
+    softened: Floats = OUTLIER_COST * np.log(1 + squared / OUTLIER_COST)
     return softened

@@ -41,7 +41,7 @@ SAME_FIGURE_MM = 10.0
 GROUND_SIZES = (
     0.035  # the nearer within this a size is to one on the ground, the more it shows the camera's bias
 )
-USUAL_BIAS = 0.004  # of a camera's sizes, as a standard deviation
+USUAL_BIAS = 0.006  # of a camera's sizes, as a standard deviation
 LEAST_SIZE_ERROR = 0.003  # so that no one badge sets the bias
 
 

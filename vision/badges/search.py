@@ -24,7 +24,6 @@ LEAST_STUD_PX = 3.5  # below this a tile has no pixel of its own
 EVEN_RESPONSE = 50  # for a contrast across the seams as great as the roughness within the tiles
 LEAST_RESPONSE = 32  # blurred badges in deep shade still reach this
 TILE_BLUR_CELLS, ROUGHNESS_BLUR_CELLS = 0.8, 0.6  # against noise, but too little to reach a seam
-MM2_PER_CANDIDATE = 1800.0  # only so many of the strongest are measured, which bounds the time
 WORTH_SHOWING_MM2 = 40_000.0  # the tracker's many small looks get no debug picture
 TILE_CENTRES = [(3, 3), (2, 4), (0, 4), (-2, 4)]  # of one tile, in cells, as the badge turns
 REACH = 4
@@ -56,7 +55,7 @@ class Crop:
     def local(self, pixels: NDArray[Any]) -> NDArray[Any]:
         """Complex pixels of the whole picture, as this crop's."""
         half = 0.5 + 0.5j
-        return ((pixels - complex(*self.origin_px) + half) / self.factor - half).astype(np.complex64)
+        return np.asarray((pixels - complex(*self.origin_px) + half) / self.factor - half, np.complex64)
 
     def at(self, local: Image) -> Image:
         """The colours at (rows, columns, 2) of this crop's pixels."""
@@ -88,8 +87,13 @@ def crop_around(image: Image, region_px: Region, scale_px_per_mm: float) -> Crop
     return replace(crop, image=cv2.cvtColor(crop.image, cv2.COLOR_BGR2BGRA)) if crop.image.size else crop
 
 
-def find_corners(crop: Crop, calibration: Calibration, region_px: Region) -> tuple[Floats, Floats]:
-    """(n, 2) spots on the badge plane that look like a badge's centre, and (n,) angles of their seams."""
+def find_corners(
+    crop: Crop, calibration: Calibration, region_px: Region, mm2_each: float
+) -> tuple[Floats, Floats]:
+    """(n, 2) spots on the badge plane that look like a badge's centre, and (n,) angles of their seams.
+
+    There is at most about one for `mm2_each` of the region.
+    """
     low, high = _bounds(calibration, region_px)
     if (high <= low).any() or not crop.image.size or calibration.stud_px < LEAST_STUD_PX:
         return np.empty((0, 2)), np.empty(0)
@@ -101,7 +105,7 @@ def find_corners(crop: Crop, calibration: Calibration, region_px: Region) -> tup
         debug.show("badges: where four colours meet", lambda: best[::-1])
     peaks = (best >= cv2.dilate(best, np.ones((3, 3), np.uint8))) & (best >= LEAST_RESPONSE)
     rows, columns = np.divmod(np.flatnonzero(peaks), best.shape[1])
-    most = SPARE_CANDIDATES + int(np.prod(high - low) / MM2_PER_CANDIDATE)
+    most = SPARE_CANDIDATES + int(np.prod(high - low) / mm2_each)
     strongest = np.argsort(~best[rows, columns], kind="stable")[:most]
     rows, columns = rows[strongest], columns[strongest]
     turns = np.exp(0.5j * np.pi * np.arange(4))
@@ -136,19 +140,19 @@ def _responses(plan: Image) -> list[Image]:
     """For seams at 0°, 22°, 45° and 68°: the contrast across them, over the roughness within the tiles."""
     channels = cv2.split(cv2.transform(plan, OPPONENTS))
     slopes = _total(cv2.morphologyEx(channel, cv2.MORPH_GRADIENT, CROSS) for channel in channels)
-    roughness = cv2.add(cv2.GaussianBlur(slopes, (3, 3), ROUGHNESS_BLUR_CELLS), np.full_like(slopes, NOISE))
+    roughness = _quarter(cv2.GaussianBlur(slopes, (3, 3), ROUGHNESS_BLUR_CELLS)) + NOISE // 4
     smooth = [cv2.GaussianBlur(channel, (3, 3), TILE_BLUR_CELLS) for channel in channels]
     responses = []
     for x, y in TILE_CENTRES:
         # The tiles are the corners of a square, so each pair of opposite seams is one difference, shifted.
         along, across = (x + y, y - x), (x - y, x + y)
-        seams = [
-            seam
-            for over, beside in ((along, across), (across, along))
-            for seam in _pair(_total(cv2.absdiff(*_pair(channel, over)) for channel in smooth), beside)
-        ]
-        step = _mean(reduce(cv2.min, seams), _mean(_mean(*seams[:2]), _mean(*seams[2:])))
-        rough = _mean(*_pair(_mean(*_pair(roughness, along)), across))
+        faintest, mean = [], []
+        for over, beside in ((along, across), (across, along)):
+            seams = _total(cv2.absdiff(*_pair(channel, over)) for channel in smooth)
+            faintest.append(cv2.min(*_pair(seams, beside)))
+            mean.append(cv2.add(*_pair(_quarter(seams), beside)))
+        step = cv2.addWeighted(reduce(cv2.min, faintest), 0.5, _total(mean), 0.5, 0)
+        rough = cv2.add(*_pair(cv2.add(*_pair(roughness, along)), across))
         margin = REACH - max(abs(x), abs(y))
         response = cv2.divide(step, rough, scale=EVEN_RESPONSE)
         responses.append(response[margin : len(response) - margin, margin : response.shape[1] - margin])
@@ -168,5 +172,7 @@ def _total(layers: Iterable[Image]) -> Image:
     return reduce(cv2.add, layers)
 
 
-def _mean(first: Image, second: Image) -> Image:
-    return cv2.addWeighted(first, 0.5, second, 0.5, 0)
+def _quarter(layer: Image) -> Image:
+    """Rounded. Four of these add up to a mean in bytes, which is far faster than one in floats."""
+    quarter: Image = (layer // 2 + 1) // 2
+    return quarter

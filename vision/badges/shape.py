@@ -30,13 +30,15 @@ SETTLING_STEPS = 3  # the search may be a cell and 11° out
 REWEIGHINGS = 3  # of a fit, each of which discounts what the last left astray
 INSIDE_MM = np.linspace(1.8, 6.2, 4)  # each tile, clear of its blurred edges
 TILES = QUARTERS[:, None] * (INSIDE_MM[:, None] + 1j * INSIDE_MM).ravel()
-OUTWARD_MM = np.arange(5.0, 13.1, 0.5, np.float32)  # the outline, which lies at 8
+OUTWARD_MM = np.arange(5.0, 13.1, 0.5, dtype=np.float32)  # the outline, which lies at 8
 RIM_INSIDE_AND_OUTSIDE = (3, 9)  # of those: 1.5 mm to each side of it, beyond its blur
 SIDEWAYS_MM = np.array([1.8, 3.2, 4.6, 6.0])
 _RIM = OUTWARD_MM[:, None] + 1j * SIDEWAYS_MM
 RIMS = QUARTERS[:, None, None, None] * np.stack([_RIM, 1j * _RIM.conj()])  # tile, side, outward, sideways
 NEIGHBOURS = TILES[:, None] + QUARTERS[:, None, None] * STUD_MM * np.array([[1j], [1 + 1j], [1]])  # clockwise
 UPPER_PLANE_MM = 170.0  # badges on towers look too large for the badge plane, or lean too far off the board
+# Only so many of the strongest candidates are measured, which bounds the time. Few units stand on towers.
+MM2_PER_CANDIDATE, MM2_PER_UPPER_CANDIDATE = 1800.0, 5400.0
 LEAST_UPPER_SIZE = 0.9  # smaller ones are left to the badge plane
 HOPELESS_SEAM, HOPELESS_MOTTLE, HOPELESS_CROOKEDNESS_MM = 0.1, 0.5, 1.3  # no settling will mend these
 LARGEST_SIZE = 1.2  # that can be measured
@@ -90,7 +92,8 @@ NO_SHAPES = Shapes(*(np.empty((0, *row)) for row in [(2,), (), (4, 3), (), (), (
 
 def shapes_in(image: Image, calibration: Calibration, region: Region, high_region: Region | None) -> Shapes:
     """Whatever may be a badge centred in the region. Within `high_region`, it may be on a tower."""
-    shapes = _on_plane(image, calibration, region)
+    crop = crop_around(image, region, px_per_mm(calibration))
+    shapes = _on_plane(crop, calibration, region, MM2_PER_CANDIDATE)
     *below_lens, lens_mm = calibration.camera.position_mm
     if high_region is None or lens_mm < LEAST_UPPER_LENS_MM:
         return shapes
@@ -103,15 +106,15 @@ def shapes_in(image: Image, calibration: Calibration, region: Region, high_regio
     position_mm = np.array([*below_lens, lens_mm + PLANE_MM - UPPER_PLANE_MM])
     lowered = replace(calibration.camera, position_mm=position_mm)
     stud_px = calibration.stud_px * lens_mm / position_mm[2]
-    upper = _on_plane(image, replace(calibration, camera=lowered, stud_px=stud_px), high_region)
+    raised = replace(calibration, camera=lowered, stud_px=stud_px)
+    upper = _on_plane(crop, raised, high_region, MM2_PER_UPPER_CANDIDATE)
     upper = upper.only(upper.size > LEAST_UPPER_SIZE)
     spot_mm = below_lens + (upper.spot_mm - below_lens) * swell
     return shapes + replace(upper, spot_mm=spot_mm, size=upper.size * swell)
 
 
-def _on_plane(image: Image, calibration: Calibration, region: Region) -> Shapes:
-    crop = crop_around(image, region, px_per_mm(calibration))
-    shapes = measure(crop, calibration.camera, *find_corners(crop, calibration, region))
+def _on_plane(crop: Crop, calibration: Calibration, region: Region, mm2_each: float) -> Shapes:
+    shapes = measure(crop, calibration.camera, *find_corners(crop, calibration, region, mm2_each))
     pixels = calibration.camera.pixel_from_table(
         np.column_stack([shapes.spot_mm, np.full(len(shapes), PLANE_MM)])
     )
@@ -252,8 +255,8 @@ def _squares(samples: Image) -> tuple[Floats, Floats]:
     return colours, contrast(samples, colours[:, :, None]).mean(1)
 
 
-def _between(places: Floats) -> Floats:
-    return ((places[1:] + places[:-1]) / 2).astype(np.float32)
+def _between(places: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray((places[1:] + places[:-1]) / 2, np.float32)
 
 
 def _overhang(camera: Camera, sampler: _Sampler) -> Floats:

@@ -31,6 +31,7 @@ class Activity:
         self.restless: Map = self.hands  # what has just moved, and all of each hand that has
         self._busy = self.hands
         self._t_s = t_s
+        self.motions = 0  # how many looks have shown any
         # Each pixel as it was when it last moved, so that slow sliding adds up to motion.
         self._anchor = thumbnail.detail.copy()
         self._finder = HandFinder(grid, thumbnail, earlier)
@@ -52,10 +53,12 @@ class Activity:
 
     def watch(self, thumbnail: Thumbnail, t_s: float) -> None:
         moving = thumbnail.differs_from(self._anchor)
-        cv2.copyTo(thumbnail.detail, cv2.dilate(moving, np.ones((3, 3), np.uint8)), self._anchor)
         self.still_s += t_s - self._t_s
         self._piece_ago_s += t_s - self._t_s
-        self.still_s[moving > 0] = 0
+        if cv2.hasNonZero(moving):
+            cv2.copyTo(thumbnail.detail, cv2.dilate(moving, np.ones((3, 3), np.uint8)), self._anchor)
+            self.still_s[moving > 0] = 0
+            self.motions += 1
         self.thumbnail, self._t_s = thumbnail, t_s
 
     def note_pieces(self, outlines_px: Iterable[Floats]) -> None:
@@ -93,9 +96,15 @@ class Changes:
 
     def __init__(self, thumbnail: Thumbnail, least_difference: float) -> None:
         self._known, self._least = thumbnail.detail.copy(), least_difference
+        self._clear_at_motions: int | None = None
 
     def pending(self, activity: Activity) -> Map:
-        return activity.thumbnail.differs_from(self._known, self._least)
+        if activity.motions == self._clear_at_motions:  # nothing was pending, and nothing has moved since
+            return np.zeros(activity.grid.shape, np.uint8)
+        pending = activity.thumbnail.differs_from(self._known, self._least)
+        if not cv2.hasNonZero(pending):
+            self._clear_at_motions = activity.motions
+        return pending
 
     def take(self, activity: Activity, unsettled: Map, pending: Map | None = None) -> Map:
         changed: Map = (self.pending(activity) if pending is None else pending) & (1 - unsettled)

@@ -7,7 +7,6 @@ import numpy as np
 
 from vision.tracking import texture
 from vision.tracking.thumbnail import (
-    PIXEL_MM,
     Map,
     Thumbnail,
     ThumbnailGrid,
@@ -57,10 +56,8 @@ class HandFinder:
         if not _is_large(covered):
             return []
         hands = []
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(covered)
+        count, labels = cv2.connectedComponents(covered)
         for label in range(1, count):
-            if stats[label, cv2.CC_STAT_AREA] * PIXEL_MM**2 < LEAST_HAND_MM2:
-                continue
             blob = labels == label
             unexplained = blob & (pieces == 0)
             if not (_is_large(unexplained) and self._rim[unexplained].any()):

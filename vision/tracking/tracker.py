@@ -52,7 +52,7 @@ class Tracker:
         self._by_hand: tuple[Sighting, ...] = ()
         self._throws = Throws()
         self._told: Report | None = None
-        self._looked_s = self._studied_s = -np.inf
+        self._next_look_s = self._studied_s = -np.inf
         self._first_s = np.inf
         self._retry_at_s, self._retry_after_s = -np.inf, FIRST_RETRY_S
 
@@ -111,23 +111,19 @@ class Tracker:
         """
         if not (self._vantage and self._tracks):
             return self._begin(image, t_s)
-        if t_s - self._looked_s < (IDLE_LOOK_EVERY_S if self._is_idle else LOOK_EVERY_S):
+        if t_s < self._next_look_s:
             return None
-        self._looked_s = t_s
+        self._next_look_s = t_s + LOOK_EVERY_S
         if _is_dark(image):
             self.state = CameraState.DARK
             return None
         self._vantage.watch(image, t_s)
-        if self._is_idle and t_s - self._studied_s < IDLE_STUDY_EVERY_S:
-            return None
+        if self.state is CameraState.STILL and self._vantage.activity.is_idle and not self._tracks.is_waiting:
+            self._next_look_s = t_s + IDLE_LOOK_EVERY_S
+            if t_s - self._studied_s < IDLE_STUDY_EVERY_S:
+                return None
         self._studied_s = t_s
         return self._study(self._vantage, self._tracks, image, t_s)
-
-    @property
-    def _is_idle(self) -> bool:
-        if not (self._vantage and self._tracks and self.state is CameraState.STILL):
-            return False
-        return self._vantage.activity.is_idle and not self._tracks.is_waiting
 
     def _begin(self, image: Image, t_s: float) -> Report | None:
         self.state = CameraState.DARK if _is_dark(image) else CameraState.STILL
