@@ -15,7 +15,7 @@ from vision.things import Mount, Spot
 
 APARTNESS = 0.14  # with less contrast than this, a tile may be the ground itself
 SIZE_ERROR = 0.006  # each camera's blur and sharpening shift every outline a little
-OUTLIER_MISFIT = 8  # in squared errors; beyond it a misfit grows slowly, since some sizes are far out
+OUTLIER_MISFIT = 10  # in squared errors; beyond it a misfit grows slowly, since some sizes are far out
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ MISS_MM = 3.5  # by which rays to one badge may miss each other, for the errors 
 RAY_ERROR_MM = 0.5
 LEAST_ERROR_MM = 1.4  # in height: tiles differ, and so do the helmets under them
 SAME_HEADING = math.radians(14)
-WORST_SIZE_MISFIT = 12.0  # rays that cross at a height which the badge's size rules out do so by chance
+WORST_SIZE_MISFIT = 16.0  # rays that cross at a height which the badge's size rules out do so by chance
 WITNESSES = 2  # other pictures, which make an unclear badge a sure one
 
 

@@ -32,7 +32,7 @@ MOVES = np.tile(
     np.stack([NORMALS.real, NORMALS.imag, (1j * MIDDLES_MM / NORMALS).real, STUD_MM * OUTER], -1), (2, 1)
 )
 
-FIRST_SIZE = 0.985  # times the rough size, which a side or a shadow may have swollen
+FIRST_SIZE = 0.975  # times the rough size, which a side or a shadow may have swollen
 ROUNDS = 2  # of finding the edges and fitting them; a third gains nothing
 FURTHEST_MM = 2.0  # that a corner may be moved; beyond that, the edges were something else's
 WINDOW_MM, HUE_WINDOW_MM = 0.45, 1.1  # round a step; cameras blur hue more

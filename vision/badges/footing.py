@@ -31,8 +31,10 @@ STUD_RELIEF = 0.04  # in the logarithm of brightness; bolder things, such as a b
 MATCH_WORTH = 50.0  # in the logarithm of odds; this puts plain studs within 0.3 mm of their step
 FAINT_MATCH, PLAIN_MATCH = 0.13, 0.3  # at its best step: from no sign of studs to a sure one
 GROUND_IN_STEP, GROUND_SHOWS = 0.95, 0.9  # shares of ground figures' plain studs; and of those figures
-RAISED_IN_STEP, RAISED_SHOWS = 0.8, 0.5  # the same on low scenery
-SHOWS_GROUND = 0.25  # the share of raised figures beside whose feet the baseplate shows more than their floor
+RAISED_IN_STEP, RAISED_SHOWS = 0.7, 0.6  # the same on low scenery
+# The baseplate may show beside a raised figure's feet, but not all round them. So from the
+# first of these matches with the ground to the second, raised figures that have it get so much rarer.
+GROUND_MATCHES, SHOWS_GROUND = (0.3, 0.55), (1.0, 0.02)
 IN_STEP_HALVES_MM = 100.0  # higher scenery is more often built off the grid, and calibration errors grow
 _SHIFTS = np.arange(0, STUD_MM, 0.5)
 _X, _Y = (each.ravel() for each in np.meshgrid(_SHIFTS, _SHIFTS))
@@ -53,9 +55,11 @@ class StudWitness:
         """
         waves = self._matching_waves(feet_mm, z_mm, heights_mm)
         at_any_step = (waves[abs(heights_mm - z_mm).argmin()] @ EVERY_STEP).real
-        odds = np.exp(MATCH_WORTH * waves.real.sum(1)) / np.exp(MATCH_WORTH * at_any_step).mean()
+        match = waves.real.sum(1)
+        odds = np.exp(MATCH_WORTH * match) / np.exp(MATCH_WORTH * at_any_step).mean()
+        beside = np.interp(match[0], GROUND_MATCHES, SHOWS_GROUND)
         in_step = RAISED_IN_STEP * 0.5 ** (heights_mm / IN_STEP_HALVES_MM)
-        if_plain = (1 - SHOWS_GROUND) * (1 - in_step + in_step * odds) + SHOWS_GROUND * odds[0]
+        if_plain = 1 - in_step + in_step * odds + beside * odds[0]
         plain = np.interp(at_any_step.max(), (FAINT_MATCH, PLAIN_MATCH), (0, 1))
         likelihood = plain * RAISED_SHOWS * if_plain + (1 - plain) * (1 - RAISED_SHOWS)
         if_plain = 1 - GROUND_IN_STEP + GROUND_IN_STEP * odds[0]

@@ -20,9 +20,9 @@ BARE_GROUND = 0.2  # the contrast that studs and noise reach
 # On the scale of `Badge.size_misfit`:
 FIGURE_WORTH = 50.0  # of contrast beyond that
 LEAST_BENEFIT = 2.5  # a figure may be hidden by its helmet and badge, or be the colour of the ground
-MOST_BENEFIT = 10.0
+MOST_BENEFIT = 13.0  # however plain the figure, which a shadow can pass for
 ON_STUDS_BENEFIT = 1.0  # where tiles may well lie: in line with the studs, or anywhere on a bare table
-BENEFIT_PER_MM = 2.5  # off the studs, where lying tiles seldom are
+BENEFIT_PER_MM = 3.2  # off the studs, where lying tiles seldom are
 RAISED_BENEFIT, LOW_BENEFIT = -1.5, 3.0  # on the studs and like the ground; a low badge's size says little
 
 
