@@ -16,6 +16,7 @@ from server.camera.live_table import LiveTable
 from server.files import parse_roster
 from tests.rendered import rendered
 from tests.serving import Served, wait_for
+from tests.vision.playroom import with_die
 from vision.aiming import likelier_height
 from vision.sources import CameraInfo, Frame, SourceError, read_video
 from vision.sources.live import Connection, LiveSource
@@ -169,6 +170,15 @@ def test_phones_see_only_the_table_and_a_still_one_costs_nothing(tmp_path, camer
         monkeypatch.setattr(LiveTable, "step", lambda *_: feeds.append(1))
         several_looks()
         assert not feeds
+
+
+def test_a_die_that_the_webcam_sees_thrown_reaches_the_room(tmp_path, camera, monkeypatch):
+    with Served(tmp_path, **TOLD) as served:
+        heard = []
+        monkeypatch.setattr(served.room, "see_dice", heard.extend)
+        camera.show(with_die(CITY.image, CITY.true_calibration().camera, (370, 255), 5))
+        wait_for(lambda: heard, PATIENCE_S)
+    assert [die.value for die in heard] == [5]
 
 
 def test_a_mirrored_camera_is_flipped_and_so_is_another_in_mid_game(tmp_path, camera):

@@ -14,9 +14,10 @@ import shapely
 from rules.play import Refusal
 from server.setup import problem_report, uploads, walk_round
 from server.setup.scenery import covered, footprint
-from tests.photos import FOLDER, pixel_of_feet, spot, units_in, without_badges
+from tests.photos import FOLDER, pixel_of_feet, spot, true_camera, units_in, without_badges
 from tests.rendered import rendered
 from tests.serving import Served
+from tests.vision.playroom import with_die
 
 PHOTOS = "/api/setup/handheld"
 FIRST = "phone-1.jpg"
@@ -152,7 +153,7 @@ def test_a_figure_with_no_badge_is_never_scenery_before_or_after_it_moves(tmp_pa
         assert not scenery_at(served, before, walls) + scenery_at(served, after, walls)
 
 
-def test_snaps_are_refereed_late_ones_do_no_harm_and_a_report_replays(data, tmp_path):
+def test_snaps_are_refereed_late_ones_do_no_harm_and_a_report_replays(data, tmp_path, monkeypatch):
     def places(game):
         return {name: spot(unit["pose"]) for name, unit in game["state"]["units"].items() if unit["pose"]}
 
@@ -171,7 +172,11 @@ def test_snaps_are_refereed_late_ones_do_no_harm_and_a_report_replays(data, tmp_
     with Served(data) as served:
         host, blue = served.client(host=True), served.client(seat="blue")
         assert snap(served.client(), "turn-1.jpg").status_code == 403
-        arrows = snap(blue, "turn-1.jpg").raise_for_status().json()["arrows"]
+        thrown = []
+        monkeypatch.setattr(served.room, "see_dice", thrown.extend)
+        photo = with_die(cv2.imread(str(FOLDER / "turn-1.jpg")), true_camera("turn-1.jpg"), (500, 400), 4)
+        arrows = snap(blue, cv2.imencode(".png", photo)[1].tobytes()).raise_for_status().json()["arrows"]
+        assert [die.value for die in thrown] == [4]
         assert {arrow["unit"] for arrow in arrows} == {"figure-7", "figure-8", "figure-10"}
         game = blue.game()
         assert (game["questions"], game["ghosts"]) == ([], [])
