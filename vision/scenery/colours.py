@@ -24,6 +24,8 @@ MOST_COLOURFUL, MOST_BRIGHTER = 0.5, 0.3  # of tint and of log brightness: more 
 DEEPEST_SHADE = 0.7  # log darkness: the slack grows no further, or any dark thing would pass for shadow
 TINT_BLUR_PX = 0.8  # tints are noisier than brightness
 BRIGHTEST_STUDS = 5  # a pixel is brighter only if it outdoes all the ground in a square this wide
+GLARE = 0.15  # log brightness over the plate's plain colour: a shadow there shows the plain colour again
+AROUND = np.ones((3, 3), np.uint8)  # squares: where two plates meet, either colour will do
 GLINT_STUDS, LAMPLIT_STUDS = 5, 15  # squares: a median drops glints, then the brightest is taken as lamplit
 
 
@@ -43,9 +45,11 @@ def look_of(colour: Map) -> Map:
     return cv2.merge([cv2.log(light), *tints])
 
 
-def compare(look: Map, usual: Map) -> Colours:
-    """`usual` is the ground's look for each stud's square. Where two plates meet, either colour will do."""
-    low, high = (by_half_pixel(end(usual, np.ones((3, 3), np.uint8))) for end in (cv2.erode, cv2.dilate))
+def compare(look: Map, usual: Map, plain: Map) -> Colours:
+    """For each stud's square, `usual` is the ground's look there, and `plain` its look without glare."""
+    unglared = np.where(usual[..., :1] > plain[..., :1] + GLARE, plain, usual)
+    low = by_half_pixel(cv2.erode(np.minimum(usual, unglared), AROUND))
+    high = by_half_pixel(cv2.dilate(np.maximum(usual, unglared), AROUND))
     light, usual_light = look[..., 0], np.ascontiguousarray(usual[..., 0])
     darker = np.maximum(low[..., 0] - light, 0)
     brightest = cv2.dilate(usual_light, np.ones((BRIGHTEST_STUDS, BRIGHTEST_STUDS), np.uint8))

@@ -13,7 +13,6 @@ from calibration import debug
 from calibration.camera import BRICK_MM, PLATE_MM
 from calibration.result import PlacedPhoto
 from vision.scenery.arches import ARCH_MM, with_arches
-from vision.scenery.bars import find_bars
 from vision.scenery.boxes.find import Boxes, find_boxes
 from vision.scenery.boxes.tapped import sample_at
 from vision.scenery.carving import carve, without_strays
@@ -26,6 +25,7 @@ from vision.scenery.plan import Bounds, straighten
 from vision.scenery.prisms import prisms_of
 from vision.scenery.shapes import Prism, footprint, walls_from
 from vision.scenery.space import Space, tops
+from vision.scenery.thin_walls import find_thin_walls
 from vision.scenery.tops import with_true_tops
 from vision.scenery.units import Company, Crowd, crowd_on, with_footings, without_company
 from vision.things import SceneryDoubt, Wall, WallTap
@@ -79,13 +79,13 @@ def _guessed(
 ) -> list[Prism]:
     """What one picture shows besides its boxes."""
     covered, flat = (crowd.perhaps_hidden() | boxes.explained)[::2, ::2], boxes.flat[::2, ::2]
-    outlines = outlines_in(ground, covered, flat)
-    bars, barred = find_bars(outlines) if ground.studded else ([], False)
-    outlines = outlines_in(ground, covered | barred, flat) if bars else outlines
+    units = crowd.hidden[::2, ::2]
+    thin, explained = find_thin_walls(space, ground, units, boxes) if ground.studded else ([], False)
+    outlines = outlines_in(ground, covered | explained, flat)
     debug.show("scenery: outlines that no box explains", lambda: outlines.shown[::-1])
     solid = raise_outlines(space, outlines, space.within(board - crowd.feet - crowd.hulls), company.raised())
     debug.show("scenery: guessed tops", lambda: tops(solid)[::-1])
-    return bars + [prism._replace(guessed=True) for prism in prisms_of(space, solid)]
+    return thin + [prism._replace(guessed=True) for prism in prisms_of(space, solid)]
 
 
 def _from_all_round(

@@ -6,18 +6,16 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
 from shapely.geometry.base import BaseGeometry
 
+from calibration.camera import STUD_MM
 from vision.scenery import pattern
 from vision.scenery.colours import compare, look_of
 from vision.scenery.plan import BLACK_LEVEL, CELL_PX, Map, Plan, by_half_pixel, by_square, filled, halved
+from vision.scenery.plates import bare_plates, plate_looks
 from vision.scenery.surround import see_surround
 
 SURE_MATCH = 0.5  # of a square with the stud pattern: bricks' faces and leaves stay under it
-PLATE_STEP = 0.16  # of colour from one square to the next: glare and soft shadows change more slowly
-LEAST_PLATE_STUDS = 150  # a smaller field of studs in another colour is a brick's top
 LAMPLIT_MATCH = 0.7  # a square that matches better is in no shadow
 BLEACHED = np.log(245 + BLACK_LEVEL)  # glare this bright leaves nothing of the studs
 # Log odds of ground, from a logistic fit to rendered tables:
@@ -51,25 +49,28 @@ def see_ground(plan: Plan, board: BaseGeometry, studded: bool = True) -> Ground:
             for size in (1, CELL_PX // 2, CELL_PX)
         )
         if studded:
-            plates = _on_plates(plan.colour[in_plan], look[in_half], squares[in_squares])
+            column, row = np.round(plan.origin_mm / STUD_MM).astype(int).tolist()
+            plates = _on_plates(
+                plan.colour[in_plan], look[in_half], squares[in_squares], (row + y, column + x)
+            )
         else:
             plates = _on_table(look[in_half], squares[in_squares])
         bare[in_half] = np.where(on_board[in_half], plates, bare[in_half])
     return Ground(plan, studded, bare * seen, on_board, look)
 
 
-def _on_plates(colour: Map, look: Map, squares: Map) -> Map:
+def _on_plates(colour: Map, look: Map, squares: Map, corner: tuple[int, int]) -> Map:
     light = pattern.brightness(colour)
     on_board = by_half_pixel(squares.view(np.uint8)).astype(np.float32)
     by_stud = _by_stud(look, squares)
     details = pattern.squares_of(pattern.relief(light))
     lit, matches = pattern.learn(details, squares, pattern.LIT_REACHES)
-    plates = _plates(by_stud, squares & (matches > SURE_MATCH), squares & pattern.repeats(details))
+    plates = bare_plates(by_stud, squares & (matches > SURE_MATCH), squares & pattern.repeats(details))
     if not plates.any():
         return np.zeros(look.shape[:2], np.float32)
-    usual = filled(by_stud, plates)
+    usual = plate_looks(by_stud, plates, corner)
     flat = cv2.merge([pattern.without_studs(look[..., 0], plates), *cv2.split(look)[1:]])
-    colours = compare(flat, usual)
+    colours = compare(flat, usual.near, usual.plain)
 
     fits = cv2.resize((1 - colours.strange) * on_board, None, fx=2, fy=2)
     relief = pattern.relief(light, fits)
@@ -90,29 +91,8 @@ def _on_table(look: Map, squares: Map) -> Map:
     levels = np.array([45, 100, 100], np.float32)  # to a unit, since large medians need bytes
     rounded = np.clip(filled(by_stud, squares) * levels + (0.5, 128.5, 128.5), 0, 255).astype(np.uint8)
     usual = (cv2.medianBlur(rounded, BARE_TABLE_STUDS) - np.array([0, 128, 128], np.float32)) / levels
-    bare: Map = np.clip((BARE_TABLE_ODDS + compare(look, usual).odds) / SURE_ODDS, -1, 1)
+    bare: Map = np.clip((BARE_TABLE_ODDS + compare(look, usual, usual).odds) / SURE_ODDS, -1, 1)
     return bare
-
-
-def _plates(by_stud: Map, in_place: Map, repeating: Map) -> Map:
-    """The studded squares that join up into wide fields with no step in colour.
-
-    Real plates curl, so a field may run on into squares whose studs repeat but have drifted out of place.
-    """
-    studded = in_place | repeating
-    index = np.arange(studded.size).reshape(studded.shape)
-    ends = []
-    for one, other in ((np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])):
-        step = np.linalg.norm((by_stud[one] - by_stud[other]) * (1, 2, 2), axis=-1)
-        joined = studded[one] & studded[other] & (step < PLATE_STEP)
-        ends.append(np.stack([index[one][joined], index[other][joined]]))
-    pairs = np.hstack(ends)
-    graph = coo_matrix((np.ones(pairs.shape[1]), (pairs[0], pairs[1])), (studded.size, studded.size))
-    fields = connected_components(graph, directed=False)[1]
-    sizes = np.bincount(fields, in_place.ravel())
-    is_wide = sizes >= min(LEAST_PLATE_STUDS, sizes.max() / 2 + 1)
-    plates: Map = studded & is_wide[fields].reshape(studded.shape)
-    return plates
 
 
 def _by_stud(values: Map, squares: Map) -> Map:
