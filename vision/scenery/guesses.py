@@ -21,19 +21,19 @@ from vision.things import Sighting
 LAYERS = 48
 BRICK, COVER = 3, 9  # cover is as high as can be without hiding a figure's eyes
 THINNEST = np.ones((3, 3), np.uint8)  # cells: a little under one stud
-LEAST_SHOWN = 0.35  # of a column, which may otherwise pass behind units
+LEAST_SHOWN = 0.5  # of a column, which may otherwise pass behind units
 FLOOR_MM = 20.0  # round a raised unit, the scenery is as high as its feet
 # What things of a size usually are, from rendered playrooms:
 LOOSE_BRICK_MM2 = 400.0
 FLAT_MM = 56.0  # among low bricks, a studded thing no thicker than this is more of them
 BUSH_MM = (25.0, 36.0)  # at most so thick and so long
-CART_MM = (22.0, 48.0, 140.0)  # between so thick and so thick, and at most so long
+CART_MM = (22.0, 56.0, 160.0)  # between so thick and so thick, and at most so long
 CART_MOTLEY = 0.14
-USUAL, MOST_USUAL, FOR_EACH_MM = 14, 28, 0.06  # a thing grows with its width
+USUAL, MOST_USUAL, FOR_EACH_MM = 16, 28, 0.06  # a thing grows with its width
 NO_DENTS = 0.88  # of its hull, an outline fills: a can or a box, with upright sides
 WIDE_CELLS = 7  # from its middle to its rim: a wider thing is seldom full height all over
 FOOT_CELLS, BODY_CELLS = (4, 3), (6, 4)  # so far in it is cover, and full height; and so far back out
-WALL_CELLS = 30  # a straight run this long is a wall, which has no rim
+WALL_CELLS = 45  # a straight run this long is a wall, which has no rim
 KEEP_MM2, KEEP_CELLS, KEEP_RISE = 11_000.0, 10, 1.5  # a castle is higher by half, so far in
 LONGEST_CART = 3.5  # times its thickness: anything more slender is a wall
 NEAR_PX = 15  # at half size: things are raised only within this square of an outline that shows
