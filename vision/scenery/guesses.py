@@ -27,6 +27,7 @@ FLOOR_MM = 20.0  # round a raised unit, the scenery is as high as its feet
 LOOSE_BRICK_MM2 = 400.0
 FLAT_MM = 56.0  # among low bricks, a studded thing no thicker than this is more of them
 BUSH_MM = (25.0, 36.0)  # at most so thick and so long
+OBLONG = 0.85  # of the box round it on the grid, a brick's outline fills, and no bush's does
 CART_MM = (22.0, 56.0, 160.0)  # between so thick and so thick, and at most so long
 CART_MOTLEY = 0.14
 USUAL, MOST_USUAL, FOR_EACH_MM = 16, 28, 0.06  # a thing grows with its width
@@ -87,6 +88,8 @@ def _guess(space: Space, outlines: Outlines, own: Map, most: Map) -> int:
         return BRICK
     long_mm = space.step_mm * max(cv2.minAreaRect(np.argwhere(shown).astype(np.float32))[1])
     is_bush = thick_mm < BUSH_MM[0] and long_mm < BUSH_MM[1]
+    if is_bush and shown.sum() > OBLONG * np.prod(cv2.boundingRect(shown.view(np.uint8))[2:]):
+        return BRICK
     is_cart = CART_MM[0] < thick_mm < CART_MM[1] and long_mm < min(CART_MM[2], LONGEST_CART * thick_mm)
     if is_bush or (is_cart and motley(space.lifted(outlines.ground.look, plan, 0)[shown]) > CART_MOTLEY):
         return COVER
