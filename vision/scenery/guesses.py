@@ -91,7 +91,10 @@ def _guess(space: Space, outlines: Outlines, own: Map, most: Map) -> int:
     if is_bush and shown.sum() > OBLONG * np.prod(cv2.boundingRect(shown.view(np.uint8))[2:]):
         return BRICK
     is_cart = CART_MM[0] < thick_mm < CART_MM[1] and long_mm < min(CART_MM[2], LONGEST_CART * thick_mm)
-    if is_bush or (is_cart and motley(space.lifted(outlines.ground.look, plan, 0)[shown]) > CART_MOTLEY):
+    looks, bare = (
+        space.lifted(values, plan, 0)[shown] for values in (outlines.ground.look, outlines.ground.bare)
+    )
+    if is_bush or (is_cart and motley(looks, bare) > CART_MOTLEY):
         return COVER
     return int(min(USUAL + FOR_EACH_MM * np.sqrt((most >= USUAL).sum()) * space.step_mm, MOST_USUAL))
 

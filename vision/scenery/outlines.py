@@ -18,6 +18,7 @@ FIGURE_MM, FIGURE_MM2 = 64.0, 1000.0  # the most that one covers, standing or fa
 BEHIND = np.ones((27, 27), np.uint8)  # pixels: a thing runs on behind a figure this wide
 OTHER_TINT = 0.2  # from a thing's usual tint; shade and glare change it less
 FIGURE_MOTLEY = 0.22
+NO_SHADOW = -0.9  # a shadow is seldom so surely a thing, and its colour is the ground's
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +40,9 @@ def outlines_in(ground: Ground, covered: Map, flat: Map) -> Outlines:
     return Outlines(ground, (shown | behind).astype(np.float32), allowed, flat.astype(np.float32))
 
 
-def motley(looks: Map) -> float:
-    """The share of (n, 3) pixels that are not of the usual colour. Bushes and barrels have none."""
-    tints = looks[:, 1:]
+def motley(looks: Map, bare: Map) -> float:
+    """The share of a thing's (n, 3) pixels that are not of its usual colour. Bushes and barrels have none."""
+    tints = looks[bare <= max(NO_SHADOW, np.median(bare)), 1:]
     return float((np.linalg.norm(tints - np.median(tints, 0), axis=1) > OTHER_TINT).mean())
 
 
@@ -59,5 +60,6 @@ def _worth_raising(ground: Ground, covered: Map, among_low_bricks: bool) -> Map:
             worth[label] = among_low_bricks
         elif max(wide, deep) * PIXEL_MM < FIGURE_MM and area * PIXEL_MM**2 < FIGURE_MM2:
             window = np.s_[y : y + deep, x : x + wide]
-            worth[label] = motley(ground.look[window][labels[window] == label]) < FIGURE_MOTLEY
+            own = labels[window] == label
+            worth[label] = motley(ground.look[window][own], ground.bare[window][own]) < FIGURE_MOTLEY
     return worth.take(np.asarray(labels, np.intp)).view(np.uint8)
