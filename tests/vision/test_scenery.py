@@ -3,12 +3,10 @@
 from dataclasses import replace
 from functools import cache
 
-import cv2
 import numpy as np
 import pytest
 import shapely
 
-from calibration.result import PlacedPhoto
 from tests.vision.playroom import HOMEMADE, PIECES, placed, truly
 from vision.scan import survey
 from vision.scenery import Company, find_scenery, top_view
@@ -106,41 +104,6 @@ def test_glare_is_no_thing():
     glare = 330 * np.exp(-((columns - x) ** 2 + (rows - y) ** 2) / 90**2)
     image = np.clip(photo.image + glare[..., None], 0, 255).astype(np.uint8)
     assert find_scenery([replace(photo, image=image)], Company(), region_mm=(120, 330, 220, 420)).walls == ()
-
-
-@cache
-def low_bricks():
-    """Bricks one high, painted on empty plates whose far corner has curled half a stud out of line."""
-    photo, spots = placed("photo.jpg"), [(x, y) for x in range(64, 700, 96) for y in (64, 240, 400)]
-    camera, pitch = photo.calibration.camera, 8.0
-    studs = np.full((16, 16), 1.0, np.float32)
-    cv2.circle(studs, (9, 9), 5, 0.6, -1)
-    cv2.circle(studs, (8, 8), 4, 1.1, -1)
-    pixels = np.dstack(np.meshgrid(*map(np.arange, camera.size_px)))[::2, ::2]
-
-    def level(z_mm, colour, curl_mm=0):
-        at = cv2.resize(camera.table_from_pixel(pixels + 0.5, z_mm).astype(np.float32), None, fx=2, fy=2)
-        bent = at + curl_mm * np.clip((at.sum(-1, keepdims=True) - 950) / 300, 0, 1)
-        light = cv2.remap(studs, bent / pitch * 16 - 0.5, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
-        return light[..., None] * np.array(colour, np.float32)
-
-    image, tops = level(0, (70, 150, 30), curl_mm=4), level(9.6, (30, 130, 230))
-    for x, y in spots:
-        corners = [(x + dx, y + dy) for dx, dy in ((0, 0), (32, 0), (32, 16), (0, 16))]
-        foot, top = (
-            camera.pixel_from_table([(*c, z) for c in corners]).round().astype(np.int32) for z in (0, 9.6)
-        )
-        cv2.fillConvexPoly(image, cv2.convexHull(np.vstack([foot, top])), (15, 80, 150))
-        cv2.copyTo(tops, cv2.fillConvexPoly(np.zeros(image.shape[:2], np.uint8), top, 1), image)
-    image = cv2.GaussianBlur(image, (0, 0), 0.8) + np.random.default_rng(0).normal(0, 2, image.shape)
-    return PlacedPhoto(np.clip(image, 0, 255).astype(np.uint8), photo.calibration), spots
-
-
-def test_bricks_one_high_on_curled_plates_are_one_high():
-    photo, spots = low_bricks()
-    walls = find_scenery([photo], Company()).walls
-    assert {wall.height_mm for wall in walls} == {9.6}
-    assert sum(footprint(wall).area for wall in walls) == pytest.approx(len(spots) * 32 * 16, rel=0.15)
 
 
 def test_the_view_from_above_has_each_top_over_its_foot_and_no_figures():

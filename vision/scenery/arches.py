@@ -17,7 +17,8 @@ from vision.scenery.space import Space
 WIDTHS_MM = (18.0, 50.0)  # of the notch
 ARCH_MM = 5 * BRICK_MM  # a guess: room for a figure
 THICKEST_MM = 2.5 * STUD_MM
-SURE_THING, SURE_GROUND = -0.3, 0.05
+NEAR_MM = 3 * STUD_MM  # from a notch to its wall, whose foot is only guessed
+SURE_THING, SURE_GROUND = -0.3, 0.05  # of `Ground.bare`: the ground in an arch is in shadow
 LEAST_CELLS = 14  # of a notch: a wall right under the lens shows too little of its side
 LEAST_LINTEL = 0.6  # the share of the stretch that shows something at the height of a lintel
 LOWEST_WALL_MM = 4 * BRICK_MM
@@ -35,9 +36,7 @@ def with_arches(
         space.lifted(shown.view(np.uint8), ground.plan, ARCH_MM + bricks * BRICK_MM) for bricks in (0, 1)
     ]
     for axis, notch in _notches(space, ground):
-        tall = [
-            prism for prism in prisms if _may_have_arch(prism) and prism.shape.distance(notch) < 3 * STUD_MM
-        ]
+        tall = [prism for prism in prisms if _may_have_arch(prism) and prism.shape.distance(notch) < NEAR_MM]
         arch = _through_wall(axis, notch, shapely.union_all([prism.shape for prism in tall]))
         if arch is None:
             continue

@@ -71,5 +71,4 @@ def _is_figure(space: Space, solid: Solid, first: Ground) -> bool:
         return False
     looks = [space.lifted(first.look, first.plan, middle_mm(layer))[solid[layer]] for layer in range(height)]
     bare = [space.lifted(first.bare, first.plan, middle_mm(layer))[solid[layer]] for layer in range(height)]
-    shown = np.vstack(looks)[np.concatenate(bare) < -0.5]
-    return len(shown) > 0 and motley(shown) > FIGURE_MOTLEY
+    return motley(np.vstack(looks), np.concatenate(bare)) > FIGURE_MOTLEY

@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.scenery.plan import BLACK_LEVEL, Map, by_half_pixel
 
+LIGHT_AND_TINTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0.707, 0, -0.707], [0.408, -0.816, 0.408]], np.float32)
 DARK_LEVEL = 30.0  # of 255: added to the brightness that a tint is divided by, so that noise stays small
 # A colour is doubted when it is off by the slack, and is no ground when it is off by the span more.
 TINT_SLACK, TINT_SPAN = 0.05, 0.08
@@ -38,8 +39,7 @@ class Colours:
 
 def look_of(colour: Map) -> Map:
     """A plan's colours as log brightness, and two tints that shade hardly changes."""
-    axes = np.array([[1 / 3, 1 / 3, 1 / 3], [0.707, 0, -0.707], [0.408, -0.816, 0.408]], np.float32)
-    light, blue_red, green = cv2.split(cv2.transform(cv2.exp(colour), axes))
+    light, blue_red, green = cv2.split(cv2.transform(cv2.exp(colour), LIGHT_AND_TINTS))
     scale = 1 / (light + np.float32(DARK_LEVEL - BLACK_LEVEL))
     tints = (cv2.GaussianBlur(tint * scale, (0, 0), TINT_BLUR_PX) for tint in (blue_red, green))
     return cv2.merge([cv2.log(light), *tints])

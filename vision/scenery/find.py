@@ -32,7 +32,9 @@ from vision.things import SceneryDoubt, Wall, WallTap
 
 TALLEST_MM = 26 * BRICK_MM
 TALLEST_BOX_MM = 16.1 * BRICK_MM
-ALL_ROUND_PHOTOS = 4
+BOX_SHARE, THING_SHARE = 0.25, 0.5  # of the lens's height, at most: higher tops swell out of the plan
+MEASURING_PHOTOS = 3  # two leave the far side of a thing open
+ALL_ROUND_PHOTOS = 4  # on a table of low bricks, fewer measure them no better than their studs do
 CONTEXT_MM = 64.0  # of table round a region, to learn the ground from
 
 
@@ -57,13 +59,12 @@ def find_scenery(
     if board.area == 0:
         return FoundScenery()
     space = Space.over(board.bounds)
-    tallest_mm = min(TALLEST_BOX_MM, first.calibration.camera.position_mm[2] / 4)
+    tallest_mm = min(TALLEST_BOX_MM, first.calibration.camera.position_mm[2] * BOX_SHARE)
     ground = _ground(first, board, max([tallest_mm, *(sample.height_mm for sample in samples)]))
     crowd = crowd_on(ground.plan, company)
     boxes = find_boxes(ground, board, crowd, samples, tallest_mm)
     grounds, arches = [ground], list[shapely.Polygon]()
-    # On a table of low bricks, a photo or two more measure them no better than their studs do.
-    if len(photos) >= (ALL_ROUND_PHOTOS if boxes.flat.any() else 2):
+    if len(photos) >= (ALL_ROUND_PHOTOS if boxes.is_low else 2):
         grounds += [_without_colour(_ground(photo, board, TALLEST_BOX_MM)) for photo in photos[1:]]
         prisms = _from_all_round(space, grounds, board, company, boxes)
     else:
@@ -91,7 +92,7 @@ def _guessed(
 def _from_all_round(
     space: Space, grounds: Sequence[Ground], board: BaseGeometry, company: Company, boxes: Boxes
 ) -> list[Prism]:
-    tallest_mm = min(TALLEST_MM, *(ground.plan.lens_mm[2] / 2 for ground in grounds))
+    tallest_mm = min(TALLEST_MM, *(ground.plan.lens_mm[2] * THING_SHARE for ground in grounds))
     hull = carve(space, grounds, space.within(board), int(tallest_mm / PLATE_MM))
     debug.show("scenery: left by carving", lambda: tops(hull)[::-1])
     solid = without_company(space, with_true_tops(space, grounds, hull), company)
@@ -99,7 +100,7 @@ def _from_all_round(
     debug.show("scenery: tops", lambda: tops(solid)[::-1])
     confirmed, rest = with_confirmed(space, boxes.walls, hull, solid)
     carved = prisms_of(space, without_strays(space, rest, grounds[0]))
-    return confirmed + [prism._replace(guessed=len(grounds) < 3) for prism in carved]
+    return confirmed + [prism._replace(guessed=len(grounds) < MEASURING_PHOTOS) for prism in carved]
 
 
 def _doubts(

@@ -21,8 +21,9 @@ BLEACHED = np.log(245 + BLACK_LEVEL)  # glare this bright leaves nothing of the 
 # Log odds of ground, from a logistic fit to rendered tables:
 MATCH_ODDS, EVEN_MATCH = 10.0, 0.25  # for each unit of match with the stud pattern, past this much
 HEMMED_IN = 6.0  # between bricks little of the pattern shows, so the plate's tint counts so much more
+HEMMED_IN_PX = 3.0  # at half size: so near to a thing, the match is spoilt by it
 BARE_TABLE_ODDS = 2.5  # in place of studs
-SURE_ODDS = 4.0
+SURE_ODDS = 4.0  # `bare` is 1 from here on
 BARE_TABLE_STUDS = 41  # its colour is judged over this width
 
 
@@ -78,7 +79,7 @@ def _on_plates(colour: Map, look: Map, squares: Map, corner: tuple[int, int]) ->
     shaded, _ = pattern.learn(pattern.squares_of(relief), in_shade, pattern.SHADED_REACHES)
     studs = pattern.match(relief, fits, (pattern.bent(lit, details, plates), pattern.tiled(shaded)))
     bleached = cv2.erode((look[..., 0] > BLEACHED).view(np.uint8), np.ones((3, 3), np.uint8))
-    beside_thing = np.minimum(2 * cv2.GaussianBlur(colours.strange, (0, 0), 3), 1)
+    beside_thing = np.minimum(2 * cv2.GaussianBlur(colours.strange, (0, 0), HEMMED_IN_PX), 1)
     odds = MATCH_ODDS * (studs - EVEN_MATCH) * (1 - colours.strange) * (1 - bleached)
     odds += colours.odds + HEMMED_IN * beside_thing * np.maximum(colours.odds, 0)
     bare: Map = np.clip(odds / SURE_ODDS, -1, 1)

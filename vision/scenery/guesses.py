@@ -23,6 +23,7 @@ BRICK, COVER = 3, 9  # cover is as high as can be without hiding a figure's eyes
 THINNEST = np.ones((3, 3), np.uint8)  # cells: a little under one stud
 LEAST_SHOWN = 0.5  # of a column, which may otherwise pass behind units
 FLOOR_MM = 20.0  # round a raised unit, the scenery is as high as its feet
+LEAST_FLOOR = 1 / 3  # of that circle lies on a thing, if the unit stands on it
 # What things of a size usually are, from rendered playrooms:
 LOOSE_BRICK_MM2 = 400.0
 FLAT_MM = 56.0  # among low bricks, a studded thing no thicker than this is more of them
@@ -58,7 +59,11 @@ def _heights(space: Space, outlines: Outlines, own: Map, raised: Sequence[Sighti
     most = (np.logical_and.accumulate(inside, 0).sum(0) * own).astype(np.uint8)
     most = cv2.morphologyEx(most, cv2.MORPH_OPEN, THINNEST)
     floors = [(min(round(unit.z_mm / PLATE_MM), LAYERS), _round_feet(space, unit)) for unit in raised]
-    floors = [(level, near & own) for level, near in floors if (near & (most > 0)).sum() > near.sum() / 3]
+    floors = [
+        (level, near & own)
+        for level, near in floors
+        if np.count_nonzero(most[near]) > LEAST_FLOOR * near.sum()
+    ]
     guess = max(_guess(space, outlines, own, most), int(np.median([level for level, _ in floors] or 0)))
     seen = np.cumsum([space.lifted(outlines.shown, plan, middle_mm(layer)) for layer in range(guess)], 0)
     heights = np.zeros_like(most)

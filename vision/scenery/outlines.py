@@ -12,6 +12,9 @@ from vision.scenery.plan import Map
 
 PIXEL_MM = 1.6
 THINNEST = np.ones((3, 3), np.uint8)  # pixels: spears, and the board's rim, are thinner
+UNKNOWN_ALLOWED = 0.55  # over a half: a thing may stand where the picture cannot tell
+RIM_PX = 3  # the board's own edge is dark this far in
+SURE_THING = -1 / 3  # of `Ground.bare`: from here a pixel counts in full
 LEAST_MM2 = 210.0  # a bush, weighed by how sure its pixels are
 FLOWER_MM, SQUARE = 22.0, 0.78  # a plate of 2 × 2 fills so much of a square this wide, as a barrel does not
 FIGURE_MM, FIGURE_MM2 = 64.0, 1000.0  # the most that one covers, standing or fallen
@@ -34,7 +37,7 @@ class Outlines:
 def outlines_in(ground: Ground, covered: Map, flat: Map) -> Outlines:
     """`covered` pixels are explained already, by units and boxes."""
     shown = _worth_raising(ground, covered, bool(flat.any()))
-    allowed = np.clip(0.55 - 2 * ground.bare, 0, 1).astype(np.float32)
+    allowed = np.clip(UNKNOWN_ALLOWED - 2 * ground.bare, 0, 1).astype(np.float32)
     allowed[(cv2.erode(covered.view(np.uint8), THINNEST) > 0) & (ground.bare < 0.5)] = 1
     behind = cv2.morphologyEx(shown, cv2.MORPH_CLOSE, BEHIND) & covered
     return Outlines(ground, (shown | behind).astype(np.float32), allowed, flat.astype(np.float32))
@@ -49,9 +52,9 @@ def motley(looks: Map, bare: Map) -> float:
 def _worth_raising(ground: Ground, covered: Map, among_low_bricks: bool) -> Map:
     """Not slivers of shadow, flowers, loose weapons or figures that nobody has enrolled."""
     thing = cv2.morphologyEx(((ground.bare < 0) & ~covered).view(np.uint8), cv2.MORPH_OPEN, THINNEST)
-    inner = cv2.erode(ground.on_board.view(np.uint8), THINNEST, iterations=3)
+    inner = cv2.erode(ground.on_board.view(np.uint8), THINNEST, iterations=RIM_PX)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(thing)
-    sureness = np.minimum(-3 * ground.bare, 1) * inner
+    sureness = np.minimum(ground.bare / SURE_THING, 1) * inner
     worth = np.bincount(labels.ravel(), sureness.ravel(), count) * PIXEL_MM**2 >= LEAST_MM2
     worth[0] = False
     for label in np.flatnonzero(worth):
@@ -60,6 +63,7 @@ def _worth_raising(ground: Ground, covered: Map, among_low_bricks: bool) -> Map:
             worth[label] = among_low_bricks
         elif max(wide, deep) * PIXEL_MM < FIGURE_MM and area * PIXEL_MM**2 < FIGURE_MM2:
             window = np.s_[y : y + deep, x : x + wide]
-            own = labels[window] == label
+            # Its rim is blurred into the ground's colour.
+            own = cv2.erode((labels[window] == label).view(np.uint8), THINNEST, borderValue=0) > 0
             worth[label] = motley(ground.look[window][own], ground.bare[window][own]) < FIGURE_MOTLEY
     return worth.take(np.asarray(labels, np.intp)).view(np.uint8)

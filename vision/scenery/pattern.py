@@ -17,6 +17,8 @@ STRIPES = 0.7  # the share taken out of what runs along the grid, since bricks' 
 REPEATS = 0.6  # the correlation of a stud with the next
 BEND_STUDS = 2.0
 MATCH_REACH_PX = 3.0  # at half size; one stud alone is too easily matched by chance
+MATCH_POWER = 3  # the squares that match best teach the pattern nearly alone
+LUMA = np.array([[0.15, 0.55, 0.3]], np.float32)  # of blue, green and red: blue is the noisiest
 SPAN = (CELL_PX - 1, CELL_PX - 1)
 SMOOTH_PX = 0.7  # a blur that calms noise and keeps a stud's rim
 FAR_WEIGHT = 0.05  # of the block's pattern, which takes over where no plate's studs are near
@@ -27,9 +29,7 @@ MOST_SHADING = 1.2  # times the usual: anything bolder is not the studs', and is
 
 
 def brightness(colour: Map) -> Map:
-    return cv2.GaussianBlur(
-        cv2.transform(colour, np.array([[0.15, 0.55, 0.3]], np.float32)), (5, 5), SMOOTH_PX
-    )
+    return cv2.GaussianBlur(cv2.transform(colour, LUMA), (5, 5), SMOOTH_PX)
 
 
 def relief(light: Map, weights: Map | None = None) -> Map:
@@ -57,7 +57,7 @@ def learn(squares: Map, prior: Map, reaches: Sequence[float]) -> tuple[Map, Map]
         blocks = _normalised(block_means(squares * weights[..., None], reach), 1e-12)
         local = blocks[np.arange(rows) // BLOCK][:, np.arange(columns) // BLOCK]
         matches = np.einsum("rcp,rcp->rc", squares, local) / CELL_PX**2
-        weights = prior * np.maximum(matches, 0) ** 3
+        weights = prior * np.maximum(matches, 0) ** MATCH_POWER
     return local, matches
 
 

@@ -10,7 +10,7 @@ import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
-from calibration.camera import PLATE_MM, Floats
+from calibration.camera import PLATE_MM, STUD_MM, Floats
 from vision.scenery.plan import PX_PER_MM, Bounds, Map, Plan
 
 Solid = Map  # (layers, rows, columns) of bool; each layer is one plate thick
@@ -29,8 +29,8 @@ class Space:
     def over(cls, bounds_mm: Bounds) -> Space:
         """Whole studs, so that bricks fill whole cells."""
         low, high = (
-            np.floor(np.array(bounds_mm[:2]) / 8 + 0.01) * 8,
-            np.ceil(np.array(bounds_mm[2:]) / 8 - 0.01) * 8,
+            np.floor(np.array(bounds_mm[:2]) / STUD_MM + 0.01) * STUD_MM,
+            np.ceil(np.array(bounds_mm[2:]) / STUD_MM - 0.01) * STUD_MM,
         )
         columns, rows = np.maximum((high - low) / STEP_MM, 4).astype(int).tolist()
         return cls(low, (rows, columns))

@@ -27,7 +27,11 @@ DIE = (
 DIE_HEIGHT_MM = 18.0
 ARMS_MM = 6.0  # past its body in a picture, a unit has arms, a shield or a cape
 HAZE_MM = 11.0  # past its body, carving leaves some of the air round a unit
-RAISED_MM = 2.5 * PLATE_MM
+HAZE_LAYERS = 7  # and so many plates of it above, since every photo looks down
+THINNEST = np.ones((3, 3), np.uint8)  # cells: anything thinner beside a unit is its spear
+WALL_CELLS = 5  # a wall is kept a stud into the haze
+FOOTING_LAYERS = 3  # a floor is a brick thick, at least
+RAISED_MM = 2.5 * PLATE_MM  # a unit on a road or a river is lower
 
 Part = tuple[Floats, float, float]  # corners, bottom and top
 
@@ -104,11 +108,11 @@ def without_company(space: Space, solid: Solid, company: Company) -> Solid:
     for corners, bottom, top in company.parts():
         shape, low, high = shapely.Polygon(corners), round(bottom / PLATE_MM), round(top / PLATE_MM)
         bodies[low : high + 1] |= space.within(shape)
-        hazes[low : high + 7] |= space.within(shape.buffer(HAZE_MM))
-    run = np.ones((1, 2 * round((FIGURE_MM + HAZE_MM) / space.step_mm) + 5), np.uint8)
+        hazes[low : high + HAZE_LAYERS] |= space.within(shape.buffer(HAZE_MM))
+    run = np.ones((1, 2 * round((FIGURE_MM + HAZE_MM) / space.step_mm) + WALL_CELLS), np.uint8)
     for layer in np.flatnonzero((hazes & solid).any((1, 2))):
-        rest = morphed(solid[layer] & ~hazes[layer], cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-        kept = morphed(rest, cv2.MORPH_DILATE, np.ones((5, 5), np.uint8))
+        rest = morphed(solid[layer] & ~hazes[layer], cv2.MORPH_OPEN, THINNEST)
+        kept = morphed(rest, cv2.MORPH_DILATE, np.ones((WALL_CELLS, WALL_CELLS), np.uint8))
         kept |= morphed(rest, cv2.MORPH_CLOSE, run) | morphed(rest, cv2.MORPH_CLOSE, run.T)
         solid[layer] &= ~bodies[layer] & (kept | ~hazes[layer])
     return solid
@@ -124,7 +128,7 @@ def with_footings(space: Space, solid: Solid, company: Company) -> Solid:
         )
         if level <= len(solid) and under.any():
             floor = int(np.median(tops(solid[:level, under])))
-            solid[max(0, min(floor, level - 3)) : level, under] = True
+            solid[max(0, min(floor, level - FOOTING_LAYERS)) : level, under] = True
     return solid
 
 

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.camera import Floats
+from vision.scenery.colours import LIGHT_AND_TINTS
 from vision.scenery.plan import Map, Plan, by_square, filled
 
 HALF_EDGE = 0.25  # the change of log colour that counts as half an edge
@@ -30,8 +31,7 @@ def ground_colour(plan: Plan, studs_across: int, sure: Map | None = None) -> Map
 
 def light_and_tint(change: Map) -> tuple[Map, Map]:
     """Splits a change of colour into how much brighter it is, and how far it is from a mere shadow."""
-    axes = np.array([[1 / 3, 1 / 3, 1 / 3], [0.707, 0, -0.707], [0.408, -0.816, 0.408]], np.float32)
-    light, blue_red, green = cv2.split(cv2.transform(change, axes))
+    light, blue_red, green = cv2.split(cv2.transform(change, LIGHT_AND_TINTS))
     return light, cv2.magnitude(blue_red, green)
 
 

@@ -18,6 +18,8 @@ from vision.scenery.plan import Map, Plan
 NO_STUD, POOR_STUD, GOOD_STUD = 0.4, 0.6, 0.7
 # Changes of log colour along a top:
 SLIGHT_CHANGE, CLEAR_CHANGE = 0.2, 0.3
+DOORWAY_ROWS = (3, 2)  # that a doorpost's end face may pass for, the longest first
+FEWEST_LEFT = 3  # rows of wall
 TOUCH_STUDS = 0.6  # from a stud's middle to a box: just over the half stud at which they touch
 
 
@@ -72,8 +74,8 @@ def _false_rows(stud: Map, colour: Map, in_view: Map) -> int:
     usual = np.median(stud)
     if usual < FAINT_STUD:
         return 0
-    for count in (3, 2):
-        if len(stud) < count + 3 or not in_view[:count].any():
+    for count in DOORWAY_ROWS:
+        if len(stud) < count + FEWEST_LEFT or not in_view[:count].any():
             continue
         poor = stud[:count].min() < NO_STUD * usual and stud[:count].mean() < POOR_STUD * usual
         other_colour = abs(colour[:count] - colour[count]).max(1).min() > SLIGHT_CHANGE

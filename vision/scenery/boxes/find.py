@@ -29,6 +29,8 @@ LEAST_PLATE_TOP = 0.1  # the gain for a stud of a plate that lies flat: a rock m
 LEAST_LOW_SHARE = 0.45  # of all that is not ground, for a table to be one of low bricks
 LEAST_FAINT_TOP = 0.03  # the gain for a stud of a top: with less, its outline alone gives a truer height
 SAME_PLACE_PX = 2.5  # curled plates and a lens known roughly shift a top this far
+HALO = np.ones((7, 7), np.uint8)  # pixels: a box's blurred edge is no second thing
+MOST_FAINT = 2  # boxes on one thing: more are chance fits on a castle
 SURE_GAIN, SURE_TOP = 8.0, 0.2  # of a box and of each stud on it, to be believed on a castle
 
 
@@ -37,6 +39,11 @@ class Boxes:
     walls: list[Prism]
     explained: Map  # the pixels that they, and plates lying flat, cover
     flat: Map  # on a table of low bricks, the pixels that have studs all round them
+
+    @property
+    def is_low(self) -> bool:
+        """Whether this is a table of low bricks."""
+        return bool(self.flat.any())
 
 
 def find_boxes(
@@ -78,7 +85,7 @@ def _finished(ground: Ground, crowd: Crowd, boxes: Sequence[Box], flat: Map) -> 
 
 
 def _covered(plan: Plan, boxes: Sequence[Box]) -> Map:
-    return cv2.dilate(silhouettes(plan, boxes)[0].view(np.uint8), np.ones((7, 7), np.uint8)) > 0
+    return cv2.dilate(silhouettes(plan, boxes)[0].view(np.uint8), HALO) > 0
 
 
 def _shown(ground: Ground, crowd: Crowd) -> Map:
@@ -116,7 +123,7 @@ def _trusted(ground: Ground, crowd: Crowd, plain: list[Box], faint: list[Box]) -
         under = things[window][silhouettes(part, [box])[0]]
         on[box] = np.bincount(under[under > 0], minlength=1).argmax()
     doubtful = np.bincount([on[box] for box in faint], minlength=count)
-    boxy = (explained >= LEAST_EXPLAINED) & (doubtful <= 2)
+    boxy = (explained >= LEAST_EXPLAINED) & (doubtful <= MOST_FAINT)
     boxy[0] = True
     sure = [box for box in plain if box.gain > SURE_GAIN and box.top_gain > SURE_TOP]
     return [box for box in plain if boxy[on[box]] or box in sure], [

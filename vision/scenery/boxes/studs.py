@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from vision.scenery.pattern import BLOCK, block_means
+from vision.scenery.pattern import BLOCK, LUMA, MATCH_POWER, block_means
 from vision.scenery.plan import CELL_PX, Map, Plan
 
 RADIUS_PX = 4.4  # of the part of a stud's square that its neighbours' colours do not bleed into
@@ -32,7 +32,7 @@ def likeness(plan: Plan, board: Map) -> tuple[Map, Map]:
 
     `board` marks the squares that may be baseplate.
     """
-    light = cv2.transform(plan.colour, np.array([[0.15, 0.55, 0.3]], np.float32))
+    light = cv2.transform(plan.colour, LUMA)
     light = cv2.GaussianBlur(light - float(light.mean()), (0, 0), SMOOTH_PX)
     mean = cv2.filter2D(light, -1, _WINDOW, anchor=_ANCHOR)
     variance = cv2.filter2D(light * light, -1, _WINDOW, anchor=_ANCHOR) - mean * mean
@@ -85,7 +85,7 @@ def _templates(squares: Map, prior: Map, reaches: tuple[float, ...]) -> Map:
     for reach in reaches:
         blocks = _normalised(block_means(squares * weights[..., None], reach), 1e-12)
         local = blocks[np.arange(rows) // BLOCK][:, np.arange(columns) // BLOCK]
-        weights = prior * np.maximum((squares * local) @ _WINDOW.ravel(), 0) ** 3
+        weights = prior * np.maximum((squares * local) @ _WINDOW.ravel(), 0) ** MATCH_POWER
     templates = blocks.reshape(*blocks.shape[:2], CELL_PX, CELL_PX)
     # Bricks' edges and courses run along the grid: play down what a stud has in common with them.
     for axis in (0, 1):

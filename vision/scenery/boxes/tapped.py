@@ -38,6 +38,7 @@ SIDE_TINT, SIDE_BRIGHTER, SIDE_DARKER = 0.2, 0.4, 1.2
 GROUND_TINT, GROUND_BRIGHTER, GROUND_DARKER = 0.07, 0.15, 0.4
 FAR_FROM_GROUND = 8  # a distance: capped, so that the baseplate's studs can outvote any colour
 STUDS_VOTE = 1.3  # the share of that distance which plain studs cancel; over 1, so fainter ones do too
+SURE_LEAD = 3.0  # by which a colour is nearer a top's than any rival's, to count in full
 FARTHEST_RIVAL = 4  # a distance: a colour further than this from the tap's is no wall, whatever else it is
 SIDE_HANDICAP = 0.7  # a distance: a side must be nearer than the ground by this, so ties go to the ground
 SIDE_GAIN = 0.75  # for each unit of distance that a side leads by
@@ -155,7 +156,7 @@ def _looks(plan: Plan, board: BaseGeometry, samples: Sequence[Sample], ground: M
         # A side often has its top's colour: only its spilling onto the ground keeps the top thin.
         lead = np.minimum(from_ground - SIDE_HANDICAP, FARTHEST_RIVAL) - from_sides[height]
         side = np.clip(lead * SIDE_GAIN, *SIDE_GAINS)
-        yield Gains(np.clip((rival - top) / 3, -1, 1) * plan.seen, side * plan.seen, height)
+        yield Gains(np.clip((rival - top) / SURE_LEAD, -1, 1) * plan.seen, side * plan.seen, height)
 
 
 def _on_the_ground(plan: Plan, sample: Sample, colour: Map, usual: Map, ground: Map | None) -> bool:

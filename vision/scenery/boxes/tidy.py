@@ -18,6 +18,7 @@ from vision.scenery.shapes import SLACK_MM, Prism, polygons
 
 WIDEST_SPLIT_MM = 3.5 * STUD_MM  # a figure can hide a strip this wide; a doorway is wider
 SHADOW_PX = CELL_PX  # round a figure, where its shadow may wipe out a top's studs
+STRAIGHT_MM = 1.5  # smaller steps in an outline are smoothed away
 LEAST_FOUND = 0.6  # of a platform's rectangle, for the rest to be filled in
 LEAST_HIDDEN = 0.15  # of each missing part, for a unit to be blamed for it
 
@@ -30,7 +31,7 @@ def tidied(plan: Plan, boxes: Sequence[Box], hidden: Map, studded: bool) -> Iter
             shapes = [_on_the_studs(shape) for shape in shapes]
         # Closes cracks, but not the gap of one stud between battlements.
         crack = SLACK_MM - 0.5 if studded else SLACK_MM + 1
-        parts = polygons(_closed(shapes, crack).simplify(1.5))
+        parts = polygons(_closed(shapes, crack).simplify(STRAIGHT_MM))
         for part in _mended(plan, parts, height, hidden):
             yield Prism(part - taller, height)
             taller |= part

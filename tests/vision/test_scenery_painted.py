@@ -1,0 +1,113 @@
+"""Scenery from one picture, on plates that are painted with the one thing that each test is about."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+import shapely
+
+from calibration.result import PlacedPhoto
+from tests.vision.playroom import placed
+from vision.scenery import Company, find_scenery
+from vision.scenery.plates import plate_looks
+from vision.walls import footprint
+
+CALIBRATION = placed("photo.jpg").calibration  # of a board 768 × 512 mm, from above its middle
+CAMERA = CALIBRATION.camera
+GREEN, TAN, GREY, ORANGE, RED = (70, 150, 30), (100, 160, 190), (130, 130, 130), (30, 130, 230), (30, 30, 190)
+
+
+@cache
+def spots_at(z_mm):
+    """For each pixel, the spot that it shows at a height."""
+    pixels = np.dstack(np.meshgrid(*map(np.arange, CAMERA.size_px)))[::4, ::4]
+    return cv2.resize(CAMERA.table_from_pixel(pixels + 1.5, z_mm).astype(np.float32), None, fx=4, fy=4)
+
+
+def studs(colour, z_mm=0.0, curl_mm=0):
+    stud = np.full((16, 16), 1.0, np.float32)
+    cv2.circle(stud, (9, 9), 5, 0.6, -1)
+    cv2.circle(stud, (8, 8), 4, 1.1, -1)
+    at = spots_at(z_mm)
+    bent = at + curl_mm * np.clip((at[..., :1] + at[..., 1:] - 950) / 300, 0, 1)
+    light = cv2.remap(stud, bent * 2 - 0.5, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
+    return light[..., None] * np.array(colour, np.float32)
+
+
+def face(bounds, *heights_mm):
+    """The pixels of a level rectangle, or of the box between two heights."""
+    corners = shapely.get_coordinates(shapely.box(*bounds))
+    pixels = CAMERA.pixel_from_table([(*corner, z) for corner in corners for z in heights_mm])
+    mask = np.zeros(CAMERA.size_px[::-1], np.uint8)
+    return cv2.fillConvexPoly(mask, cv2.convexHull((pixels * 16).round().astype(np.int32)), 1, shift=4) > 0
+
+
+def paint_box(image, bounds, height_mm, colour, top=None):
+    """Its top is smooth, unless a picture of it is given."""
+    image[face(bounds, 0, height_mm)] = np.multiply(colour, 0.6)
+    on_top = face(bounds, height_mm)
+    image[on_top] = colour if top is None else top[on_top]
+
+
+def walls_in(image, region_mm=None):
+    noise = np.random.default_rng(0).standard_normal(image.shape, np.float32)
+    photo = np.clip(cv2.GaussianBlur(image, (0, 0), 0.8) + 2 * noise, 0, 255).astype(np.uint8)
+    return find_scenery([PlacedPhoto(photo, CALIBRATION)], Company(), region_mm=region_mm).walls
+
+
+def covered(walls):
+    return shapely.union_all([footprint(wall) for wall in walls])
+
+
+def test_bricks_one_high_on_curled_plates_are_one_high():
+    image, tops = studs(GREEN, curl_mm=4), studs(ORANGE, 9.6)
+    spots = [(x, y) for x in range(64, 700, 96) for y in (64, 240, 400)]
+    for x, y in spots:
+        paint_box(image, (x, y, x + 32, y + 16), 9.6, ORANGE, tops)
+    walls = walls_in(image)
+    assert {wall.height_mm for wall in walls} == {9.6}
+    assert covered(walls).area == pytest.approx(len(spots) * 32 * 16, rel=0.15)
+
+
+def test_a_thin_wall_runs_past_a_thing_and_a_brick_of_the_grounds_colour_but_not_a_doorway():
+    image = studs(GREEN)
+    stretches = [(272, 40, 400, 48), (432, 40, 528, 48)]
+    for left, _, right, _ in stretches:
+        paint_box(image, (left, 40, right, 48), 48, RED)
+    image[face((320, 40, 336, 40.1), 0, 48)] = np.multiply(GREEN, 0.6)
+    image[face((320, 40, 336, 48), 48)] = GREEN
+    paint_box(image, (480, 48, 504, 96), 9.6, ORANGE)
+    walls = [wall for wall in walls_in(image, (250, 0, 550, 120)) if footprint(wall).centroid.y < 48]
+    assert [footprint(wall).bounds for wall in walls] == [pytest.approx(each, abs=8) for each in stretches]
+    assert [footprint(wall).bounds[1::2] for wall in walls] == [(40, 48)] * 2
+    assert [wall.height_mm for wall in walls] == pytest.approx([48, 48], abs=10)
+
+
+def test_a_yard_is_open_though_the_nearest_plate_in_the_open_has_another_colour():
+    image, tan = studs(GREEN), spots_at(0.0)[..., 0] < 256
+    image[tan] = studs(TAN)[tan]
+    for bounds in ((96, 160, 280, 216), (96, 296, 280, 352), (96, 216, 184, 296), (256, 216, 280, 296)):
+        paint_box(image, bounds, 9.6, GREY)
+    assert covered(walls_in(image, (80, 140, 300, 370))).disjoint(shapely.box(196, 228, 244, 284))
+
+
+def test_a_seam_between_plates_of_any_size_runs_on_under_a_castle():
+    looks, bare = np.zeros((30, 64, 3), np.float32), np.ones((30, 64), bool)
+    looks[:, 48:] = 0.5
+    bare[8:, 34:50] = False
+    assert (plate_looks(looks * bare[..., None], bare, (0, 0)).near == looks).all()
+
+
+def test_a_shadow_across_glare_is_no_thing():
+    image, away_mm = studs(GREEN), np.linalg.norm(spots_at(0.0) - (400, 130), axis=-1)
+    lamplit = ~face((384, 110, 416, 150), 0)
+    image += (130 * np.exp(-((away_mm / 60) ** 2)) * lamplit)[..., None]
+    image[~lamplit] = 0.15 * image[~lamplit] + np.multiply(GREEN, 0.35)  # dark, with faint studs
+    assert walls_in(image, (300, 40, 500, 220)) == ()
+
+
+def test_a_smooth_brick_is_guessed_one_high():
+    image = studs(TAN)
+    paint_box(image, (336, 224, 368, 240), 9.6, RED)
+    assert [(wall.height_mm, wall.guessed) for wall in walls_in(image, (320, 200, 390, 260))] == [(9.6, True)]
