@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import cv2
@@ -17,7 +18,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from calibration.camera import PLATE_MM, STUD_MM, Floats
-from vision.scenery.plan import PX_PER_MM, Map, Plan, paint
+from vision.scenery.plan import PX_PER_MM, Bounds, Map, Plan, paint
 
 Span = tuple[int, int, int, int]  # first column, first row, and one past the last of each
 
@@ -69,6 +70,11 @@ class Box:
     gain: float
     top_gain: float = 0.0  # for a stud of its top, on the mean
     tapped: bool = False
+
+    @cached_property
+    def bounds_mm(self) -> Bounds:
+        xs, ys = self.corners_mm.T.tolist()
+        return min(xs), min(ys), max(xs), max(ys)
 
     def stud_spots(self) -> Floats:
         """(along y, along x, 2), for a box on the baseplate's grid."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from calibration.camera import STUD_MM
 from vision.scenery.boxes.layers import JOIN_GAIN, Box, BoxClues, BoxGrid, Layer, Span, layers
-from vision.scenery.plan import Map, Plan, corners_of, paint
+from vision.scenery.plan import CELL_PX, Map, Plan, corners_of, paint
 
 GAP_COST = 0.4  # what cutting a box in two must gain, for each stud of the cut
 # Searches start from these sizes: short walls either way, a platform, and long walls with faint studs.
@@ -155,8 +155,14 @@ def _overlap(outline: Map, others: Sequence[Map]) -> float:
 
 def on_top(plan: Plan, values: Map, box: Box) -> Map:
     """A map's values at the studs of a box's top."""
-    xs, ys = cv2.split(plan.pixels(box.stud_spots(), box.height_mm).astype(np.float32))
-    return cv2.remap(values, xs, ys, cv2.INTER_LINEAR)
+    x0, y0, x1, y1 = box.bounds_mm
+    x, y = plan.pixels((x0 + STUD_MM / 2, y0 + STUD_MM / 2), box.height_mm)
+    pitch, studs = (
+        CELL_PX * plan.swell(box.height_mm),
+        (round((x1 - x0) / STUD_MM), round((y1 - y0) / STUD_MM)),
+    )
+    to_plan = np.array([[pitch, 0, x], [0, pitch, y]])
+    return cv2.warpAffine(values, to_plan, studs, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
 
 def silhouettes(plan: Plan, boxes: Sequence[Box]) -> tuple[Map, Map]:

@@ -101,8 +101,8 @@ class Search:
         if box.height_mm > PLATE_MM and not _joins(box, clues.built) and not self._bricklike(box, stud):
             return False
         # A vehicle's roof has studs too, and now and then they fit some height.
-        in_hull = shapely.Polygon(box.corners_mm).intersection(self.crowd.hulls).area > STUD_MM**2
-        return not (in_hull and on_top(self.plan, self.crowd.hidden.view(np.uint8), box).mean() > 0.5)
+        is_hidden = on_top(self.plan, self.crowd.hidden.view(np.uint8), box).mean() > 0.5
+        return not (is_hidden and (shapely.box(*box.bounds_mm) & self.crowd.hulls).area > STUD_MM**2)
 
     def _bricklike(self, box: Box, stud: Map) -> bool:
         """Somewhere on any vehicle or figure that nobody told us of, a few spots look a little like studs."""
@@ -179,5 +179,6 @@ def _fits_low(plan: Plan, boxes: Sequence[Box]) -> bool:
 
 
 def _joins(box: Box, others: Sequence[Box]) -> bool:
-    level = [other.corners_mm for other in others if other.height_mm == box.height_mm]
-    return any(shapely.Polygon(corners).intersects(shapely.Polygon(box.corners_mm)) for corners in level)
+    left, near, right, far = box.bounds_mm
+    level = (other.bounds_mm for other in others if other.height_mm == box.height_mm)
+    return any(x0 <= right and left <= x1 and y0 <= far and near <= y1 for x0, y0, x1, y1 in level)
