@@ -35,18 +35,18 @@ def studs(colour, z_mm=0.0, curl_mm=0):
     return light[..., None] * np.array(colour, np.float32)
 
 
-def face(bounds, *heights_mm):
-    """The pixels of a level rectangle, or of the box between two heights."""
-    corners = shapely.get_coordinates(shapely.box(*bounds))
+def face(shape, *heights_mm):
+    """The pixels of a level shape or its bounds, or of the prism between two heights."""
+    corners = shapely.get_coordinates(shapely.box(*shape) if isinstance(shape, tuple) else shape)
     pixels = CAMERA.pixel_from_table([(*corner, z) for corner in corners for z in heights_mm])
     mask = np.zeros(CAMERA.size_px[::-1], np.uint8)
     return cv2.fillConvexPoly(mask, cv2.convexHull((pixels * 16).round().astype(np.int32)), 1, shift=4) > 0
 
 
-def paint_box(image, bounds, height_mm, colour, top=None):
+def paint_prism(image, shape, height_mm, colour, top=None):
     """Its top is smooth, unless a picture of it is given."""
-    image[face(bounds, 0, height_mm)] = np.multiply(colour, 0.6)
-    on_top = face(bounds, height_mm)
+    image[face(shape, 0, height_mm)] = np.multiply(colour, 0.6)
+    on_top = face(shape, height_mm)
     image[on_top] = colour if top is None else top[on_top]
 
 
@@ -64,7 +64,7 @@ def test_bricks_one_high_on_curled_plates_are_one_high():
     image, tops = studs(GREEN, curl_mm=4), studs(ORANGE, 9.6)
     spots = [(x, y) for x in range(64, 700, 96) for y in (64, 240, 400)]
     for x, y in spots:
-        paint_box(image, (x, y, x + 32, y + 16), 9.6, ORANGE, tops)
+        paint_prism(image, (x, y, x + 32, y + 16), 9.6, ORANGE, tops)
     walls = walls_in(image)
     assert {wall.height_mm for wall in walls} == {9.6}
     assert covered(walls).area == pytest.approx(len(spots) * 32 * 16, rel=0.15)
@@ -74,10 +74,10 @@ def test_a_thin_wall_runs_past_a_thing_and_a_brick_of_the_grounds_colour_but_not
     image = studs(GREEN)
     stretches = [(272, 40, 400, 48), (432, 40, 528, 48)]
     for left, _, right, _ in stretches:
-        paint_box(image, (left, 40, right, 48), 48, RED)
+        paint_prism(image, (left, 40, right, 48), 48, RED)
     image[face((320, 40, 336, 40.1), 0, 48)] = np.multiply(GREEN, 0.6)
     image[face((320, 40, 336, 48), 48)] = GREEN
-    paint_box(image, (480, 48, 504, 96), 9.6, ORANGE)
+    paint_prism(image, (480, 48, 504, 96), 9.6, ORANGE)
     walls = [wall for wall in walls_in(image, (250, 0, 550, 120)) if footprint(wall).centroid.y < 48]
     assert [footprint(wall).bounds for wall in walls] == [pytest.approx(each, abs=8) for each in stretches]
     assert [footprint(wall).bounds[1::2] for wall in walls] == [(40, 48)] * 2
@@ -88,7 +88,7 @@ def test_a_yard_is_open_though_the_nearest_plate_in_the_open_has_another_colour(
     image, tan = studs(GREEN), spots_at(0.0)[..., 0] < 256
     image[tan] = studs(TAN)[tan]
     for bounds in ((96, 160, 280, 216), (96, 296, 280, 352), (96, 216, 184, 296), (256, 216, 280, 296)):
-        paint_box(image, bounds, 9.6, GREY)
+        paint_prism(image, bounds, 9.6, GREY)
     assert covered(walls_in(image, (80, 140, 300, 370))).disjoint(shapely.box(196, 228, 244, 284))
 
 
@@ -109,5 +109,15 @@ def test_a_shadow_across_glare_is_no_thing():
 
 def test_a_smooth_brick_is_guessed_one_high():
     image = studs(TAN)
-    paint_box(image, (336, 224, 368, 240), 9.6, RED)
+    paint_prism(image, (336, 224, 368, 240), 9.6, RED)
     assert [(wall.height_mm, wall.guessed) for wall in walls_in(image, (320, 200, 390, 260))] == [(9.6, True)]
+
+
+@pytest.mark.parametrize("height_mm", [80, 115])
+def test_a_cans_height_shows_in_how_far_its_outline_is_drawn_out(height_mm):
+    image, can = studs(GREEN), shapely.Point(620, 280).buffer(33)
+    paint_prism(image, can, height_mm, RED)
+    walls = walls_in(image, (560, 220, 720, 340))
+    assert max(wall.height_mm for wall in walls) == pytest.approx(height_mm, abs=10)
+    tall = covered(wall for wall in walls if wall.height_mm > 34)
+    assert tall.symmetric_difference(can).area < 0.2 * can.area

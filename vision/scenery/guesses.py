@@ -32,6 +32,9 @@ OBLONG = 0.85  # of the box round it on the grid, a brick's outline fills, and n
 CART_MM = (22.0, 56.0, 160.0)  # between so thick and so thick, and at most so long
 CART_MOTLEY = 0.14
 USUAL, MOST_USUAL, FOR_EACH_MM = 16, 28, 0.06  # a thing grows with its width
+LEAST_CAN_MM2 = 2400.0  # a smaller round thing is a tree, whose crown misleads
+RAGGED_CELLS = 3  # what juts out thinner than this radius is shadow
+ROUND = 0.78  # of the circle round it, a can's foot fills; a square fills 0.64
 NO_DENTS = 0.88  # of its hull, an outline fills: a can or a box, with upright sides
 WIDE_CELLS = 7  # from its middle to its rim: a wider thing is seldom full height all over
 FOOT_CELLS, BODY_CELLS = (4, 3), (6, 4)  # so far in it is cover, and full height; and so far back out
@@ -101,7 +104,20 @@ def _guess(space: Space, outlines: Outlines, own: Map, most: Map) -> int:
     )
     if is_bush or (is_cart and motley(looks, bare) > CART_MOTLEY):
         return COVER
-    return int(min(USUAL + FOR_EACH_MM * np.sqrt((most >= USUAL).sum()) * space.step_mm, MOST_USUAL))
+    usual = int(min(USUAL + FOR_EACH_MM * np.sqrt((most >= USUAL).sum()) * space.step_mm, MOST_USUAL))
+    return _height_if_round(space, most, usual) or usual
+
+
+def _height_if_round(space: Space, most: Map, lowest: int) -> int | None:
+    """A can's outline is a circle drawn out from the lens. Only at its true height is the foot round."""
+    roundness = {}
+    for layer in range(lowest, LAYERS + 1):
+        foot = np.argwhere(_opened(most >= layer, disc(RAGGED_CELLS))).astype(np.float32)
+        if len(foot) * space.step_mm**2 < LEAST_CAN_MM2:
+            break
+        roundness[layer] = len(foot) / (np.pi * (cv2.minEnclosingCircle(foot)[1] + 0.5) ** 2)
+    best = max(roundness, key=roundness.__getitem__, default=None)
+    return best if best and roundness[best] > ROUND else None
 
 
 def _sloped(space: Space, heights: Map, most: Map) -> Map:
