@@ -2,40 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 import shapely
+from scipy.spatial import KDTree
 
-from calibration import advice, cells, debug, fit, sketches, stud_look
+from calibration import cells, debug, fit, sketches, stud_look
 from calibration.board import find_board
-from calibration.camera import STUD_MM, Camera, Floats, Image
+from calibration.camera import STUD_MM, Floats, Image
 from calibration.ground import GroundMap, map_ground
-from calibration.lattice import (
-    BLOCK,
-    FORGIVING,
-    STRICT,
-    MeasuredLattice,
-    Tolerance,
-    centred,
-    grow,
-    rough_camera,
-)
-from calibration.lookalikes import are_studs, coarser_steps
-from calibration.seeds import Seed, find_seeds
+from calibration.lattice import BLOCK, rough_camera
+from calibration.levels import Level, fixes_a_plane, stacked
+from calibration.search import WorkingCopy, find_levels
 
 MOST_PIXELS = 3840 * 2160
-QUICK_TRIES, MOST_TRIES = 2, 8  # seeds
-LEAST_BLOCKS, LEAST_SIDE_STUDS, LEAST_STUDS = 5, 8, 120
-PLENTY_OF_BLOCKS = 64  # a whole baseplate: with that many from a quick look, there is no need for another
-SMALL_BOARD_BLOCKS = 100  # on a larger board, a platform is outvoted by the ground
-SAME_PITCH = 0.6  # a logarithm: at a slant, one board's studs differ this much
+LEAST_SIDE_STUDS, LEAST_STUDS = 8, 120  # a smaller field is a brick or a roof, and no board to play on
+LEAST_SOUND = 1 / 3  # of the blocks: on a narrow board, half may straddle its edges
 MARGIN_BLOCKS = 6  # mapped beyond the lattice's last blocks
-ROUGH_PATCH_STUDS = 32  # seen as from one side, in the first and quicker search for the studs' tops
-WORST_SHIFT_STUDS = 0.2  # a block further off the lattice is the top of a brick
-PLATFORM_SCALE = (1.013, 1.4)  # how much larger the studs on a platform look
-LEAST_LEVEL = 0.15  # the share of the blocks that ground or platform must have
+PLATFORM_LIKENESS = 0.3  # a cell with less at a platform's height is not taken for its top
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,155 +32,68 @@ class Baseplates:
     ground: GroundMap
     board: shapely.Polygon  # in the lattice's studs
     studs: Floats  # (n, 2) the middles of the blocks that were measured
-    pixels: Floats  # (n, 2) where their tops are
-    rough: Camera  # for the lattice's studs, in mm
+    pixels: Floats  # (n, 2) where their tops are, or would be if a platform's were on the ground
 
 
 def find_baseplates(image: Image, belief: fit.Belief) -> Baseplates | None:
-    """The widest field of studs. The first seed is nearly always on it, but may be on a roof or a cloth."""
+    """Those of the widest field of studs, which may be a platform on them."""
     small = cells.shrunk(image, np.sqrt(MOST_PIXELS / max(1, image[..., 0].size)))
-    belief = belief.scaled(small.shape[1] / image.shape[1])
-    grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
-    search = _Search(small, belief, FORGIVING)
-    seeds = find_seeds(grey, thorough=False)
-    search.try_seeds(seeds, QUICK_TRIES)
-    if search.most_blocks < PLENTY_OF_BLOCKS:
-        seeds = find_seeds(grey, thorough=True)
-        search.try_seeds(seeds, MOST_TRIES)
-    widest = max(search.found, key=lambda plates: len(plates.studs), default=None)
-    if widest is None or len(widest.studs) >= SMALL_BOARD_BLOCKS:
-        return widest
-    # A forgiving lattice bends to cover a platform and the ground at once. Strict ones keep to a level each.
-    levels = _Search(small, belief, STRICT)
-    pitch_px = widest.pitch_px * small.shape[1] / widest.size_px[0]
-    levels.try_seeds(
-        [seed for seed in seeds if abs(np.log(seed.pitch_px / pitch_px)) < SAME_PITCH], MOST_TRIES
-    )
-    return _ground_among(levels.found) or widest
-
-
-@dataclass
-class _Search:
-    image: Image
-    belief: fit.Belief
-    tolerance: Tolerance
-    found: list[Baseplates] = field(default_factory=list)
-    explored: list[tuple[Floats, float]] = field(default_factory=list)  # each lattice's pixels, and its pitch
-
-    @property
-    def most_blocks(self) -> int:
-        return max((len(plates.studs) for plates in self.found), default=0)
-
-    def try_seeds(self, seeds: list[Seed], tries: int) -> None:
-        debug.show("seeds", lambda: sketches.seeds(self.image, seeds))
-        for _ in range(tries):
-            seeds = [
-                seed for seed in seeds if not any(self._is_spent(seed, *known) for known in self.explored)
-            ]
-            if len(seeds) <= self.most_blocks // 10:  # too few to lie on a wider field than that
-                return
-            seed, *seeds = seeds
-            if coarser := self._try(seed):
-                seeds.insert(0, coarser)
-
-    def _try(self, seed: Seed) -> Seed | None:
-        """Gives a better seed, if this one's steps were only a part of the way to the next stud."""
-        picture = cells.shrunk(self.image, cells.WORKING_PITCH_PX / seed.pitch_px)
-        scale = picture.shape[1] / self.image.shape[1]
-        relief = cells.relief_of(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), seed.pitch_px * scale)
-        belief = self.belief.scaled(scale)
-        grid = grow(relief, seed.scaled(scale), belief, self.tolerance)
-        if grid is None:
-            return None
-        debug.show("lattice", lambda: sketches.lattice(picture, grid))
-        self.explored.append((grid.lattice.unchecked(grid.centres[grid.studded]) / scale, seed.pitch_px))
-        if coarser := coarser_steps(picture, grid):
-            return coarser.scaled(1 / scale)
-        if plates := _baseplates_on(grid, picture, relief, seed.pitch_px * scale, belief):
-            self.found.append(plates)
-        return None
-
-    def _is_spent(self, seed: Seed, explored_px: Floats, pitch_px: float) -> bool:
-        """Whether the seed would only grow into the same lattice again."""
-        apart_px = np.linalg.norm(explored_px - seed.at_px, axis=1).min()
-        is_alike = abs(np.log(seed.pitch_px / pitch_px)) < SAME_PITCH / 2
-        return bool(is_alike and apart_px < (1.5 if self.tolerance is FORGIVING else 1) * BLOCK * pitch_px)
-
-
-def _ground_among(levels: list[Baseplates]) -> Baseplates | None:
-    """The lower of two levels, with the platform's footprint added to its board. None if there is one."""
-    levels = sorted(levels, key=lambda level: -len(level.studs))
-    for other in levels[1:]:
-        if len(other.studs) < LEAST_LEVEL * (len(levels[0].studs) + len(other.studs)):
-            break
-        for ground, platform in (levels[0], other), (other, levels[0]):
-            footprint, scale = _footprint(platform, ground)
-            if (
-                PLATFORM_SCALE[0] < scale < PLATFORM_SCALE[1]
-                and np.ptp(ground.studs, axis=0).min() >= 2 * BLOCK
-            ):
-                whole = shapely.union(ground.board, footprint)
-                # The platform hides a strip of the ground behind it, and overhangs the board by a stud or so.
-                whole = (
-                    whole.buffer(BLOCK, join_style="mitre").buffer(-BLOCK, join_style="mitre").simplify(0.1)
-                )
-                is_whole = isinstance(whole, shapely.Polygon)
-                return (
-                    replace(ground, board=shapely.Polygon(shapely.get_exterior_ring(whole)))
-                    if is_whole
-                    else ground
-                )
+    found = find_levels(small, belief.scaled(small.shape[1] / image.shape[1]))
+    for number, (widest, copy) in enumerate(found):
+        others = [level.resized(widest.lattice.size_px) for level, _ in found[number + 1 :]]
+        if plates := _baseplates_under(stacked(widest, others, copy.belief), copy):
+            return plates
     return None
 
 
-def _footprint(platform: Baseplates, ground: Baseplates) -> tuple[shapely.Polygon, float]:
-    """In the ground's studs, and how much larger the platform's studs look than the ground's would there."""
-    camera = fit.resized(ground.rough, platform.size_px)
-    seen = camera.table_from_pixel(platform.pixels) / STUD_MM
-    scale = float(
-        np.linalg.norm(seen - seen.mean(0)) / np.linalg.norm(platform.studs - platform.studs.mean(0))
-    )
-    height_mm = camera.position_mm[2] * (1 - 1 / scale)
-
-    def below(corners: Floats) -> Floats:
-        pixels = platform.rough.pixel_from_table(fit.on_level(corners * STUD_MM, 0))
-        return np.round(camera.table_from_pixel(pixels, height_mm) / STUD_MM - 0.5) + 0.5
-
-    return shapely.box(*shapely.transform(platform.board, below).bounds), scale
-
-
-def _baseplates_on(
-    grid: MeasuredLattice, picture: Image, relief: Image, pitch_px: float, belief: fit.Belief
-) -> Baseplates | None:
-    studs = grid.centres[grid.studded]
-    if len(studs) < LEAST_BLOCKS or np.linalg.matrix_rank(studs - studs[0]) < 2:
-        return None
-    rough = rough_camera(grid, belief)[0]
-    shifts = stud_look.stud_tops(grid.looks[grid.studded], studs * STUD_MM, rough, ROUGH_PATCH_STUDS)
-    grid = centred(relief, grid, shifts, pitch_px)
-    if not are_studs(grid, rough):
-        return None
-    studs = grid.centres[grid.studded]
-    shifts = stud_look.stud_tops(grid.looks[grid.studded], studs * STUD_MM, rough)
-
-    def on_the_ground(at: Floats) -> Floats:
-        """A cell's floor lies nearer to the lens than its stud's top."""
-        lean = (rough.position_mm[:2] / STUD_MM - at) * stud_look.HEIGHT_MM / abs(rough.position_mm[2])
-        return grid.lattice.pixel_from_stud(at + lean)
-
-    first = grid.centres[0, 0] - (BLOCK - 1) / 2 - MARGIN_BLOCKS * BLOCK
-    ground = map_ground(relief, picture, on_the_ground, first, np.pad(grid.studded, MARGIN_BLOCKS))
-    board = find_board(ground)
-    debug.show("board", lambda: sketches.board(ground, board))
+def _baseplates_under(levels: list[Level], copy: WorkingCopy) -> Baseplates | None:
+    """The first level is the ground."""
+    lattice, studs = levels[0].lattice, np.vstack([level.studs for level in levels])
+    lens_mm = rough_camera(lattice, studs, copy.belief)[0].position_mm
+    maps = [_mapped(level, studs, lens_mm, copy) for level in levels]
+    plan = _plan_of(levels, maps) if len(levels) > 1 else maps[0]
+    board = find_board(plan)
+    debug.show("board", lambda: sketches.board(plan, board))
     if board is None or board.area < LEAST_STUDS or min(np.ptp(board.exterior.xy, 1)) < LEAST_SIDE_STUDS:
         return None
-    # The middles of tiny studs cannot be found, but the player should hear that they are tiny.
-    sound = shapely.contains_xy(board, *studs.T) & (
-        (np.hypot(*shifts.T) < WORST_SHIFT_STUDS) | (pitch_px < advice.SMALLEST_PX)
-    )
-    enough = max(LEAST_BLOCKS, len(studs) / 3)  # on a narrow board, half the blocks may straddle its edges
-    if sound.sum() < enough or np.linalg.matrix_rank(studs[sound] - studs[sound][0]) < 2:
+    sound = shapely.contains_xy(board, *studs.T) & np.concatenate([copy.sound(level) for level in levels])
+    if sound.mean() < LEAST_SOUND or not fixes_a_plane(studs[sound]):
         return None
-    pixels = grid.lattice.unchecked(studs + shifts)
-    rough = rough_camera(grid, belief)[0]
-    return Baseplates(grid.lattice.size_px, pitch_px, ground, board, studs[sound], pixels[sound], rough)
+    # With the platforms' blocks too, the camera is held as firmly under them as elsewhere.
+    pixels = lattice.unchecked(studs + np.vstack([level.offsets for level in levels]))
+    return Baseplates(lattice.size_px, copy.pitch_px, maps[0], board, studs[sound], pixels[sound])
+
+
+def _mapped(level: Level, all_studs: Floats, lens_mm: Floats, copy: WorkingCopy) -> GroundMap:
+    """What shows at this level's height, over all levels' blocks and a margin."""
+
+    def on_the_floor(at: Floats) -> Floats:
+        """A cell's floor lies nearer to the lens than its stud's top."""
+        lean = (lens_mm[:2] / STUD_MM - at) * stud_look.HEIGHT_MM / abs(lens_mm[2])
+        return level.lattice.pixel_from_stud(at + lean)
+
+    first = all_studs.min(0) - (BLOCK - 1) / 2 - MARGIN_BLOCKS * BLOCK
+    known = np.zeros((np.ptp(all_studs, axis=0) // BLOCK).astype(int)[::-1] + 1 + 2 * MARGIN_BLOCKS, bool)
+    known[*((level.studs - first) // BLOCK).astype(int).T[::-1]] = True
+    return map_ground(copy.relief, copy.picture, on_the_floor, first, known)
+
+
+def _plan_of(levels: list[Level], maps: list[GroundMap]) -> GroundMap:
+    """The ground, with each platform's top laid on its footprint."""
+    plan = maps[0]
+    # A platform leans over the board's edge, where its studs may happen to be in step with the ground's.
+    spots = cells.square_of(*map(np.arange, plan.visible.shape[::-1])) + plan.first
+    seen = levels[0].lattice.studs_at(np.vstack([level.pixels for level in levels]))
+    apart, nearest = KDTree(seen).query(spots, p=np.inf, distance_upper_bound=BLOCK)
+    shows = np.isinf(apart) | (nearest < len(levels[0].studs))
+    plan = replace(plan, along_x=plan.along_x * shows, along_y=plan.along_y * shows)
+    for top in maps[1:]:
+        to_beat = np.maximum(np.minimum(plan.along_x, plan.along_y), PLATFORM_LIKENESS)
+        is_top = np.minimum(top.along_x, top.along_y) > to_beat
+        plan = replace(
+            plan,
+            along_x=np.where(is_top, top.along_x, plan.along_x),
+            along_y=np.where(is_top, top.along_y, plan.along_y),
+            colours=np.where(is_top[..., None], top.colours, plan.colours),
+        )
+    return plan

@@ -11,9 +11,10 @@ from calibration import cells, fit
 from calibration.camera import STUD_MM, Camera, Floats, Image
 from calibration.cells import Looks, Mask
 from calibration.seeds import Seed
-from calibration.solve import solve
+from calibration.solve import NUDGE, solve
 
 BLOCK = 4  # studs along the side of a block, which is measured as one
+NOISE_STUDS = 0.025  # how well one block is measured
 MOST_BLOCKS = 130  # from the seed, each way
 MOST_ROUNDS = 16
 LEAP_BLOCKS = 3  # how far to look past bricks that hem the grid in
@@ -26,15 +27,10 @@ MOST_REACH_BLOCKS = 12  # however large the patch, since the lens's bend is not 
 LOOK_BLOCKS = 1.5  # the reach of the neighbours that say how a block should look
 LEAST_GROWTH = 1.01  # times the most blocks so far: a round that finds no more has stalled
 FIT_ROUNDS = 5  # few, since each fit starts from the last
-
-
-@dataclass(frozen=True)
-class Tolerance:
-    near_studs: float  # a block further from the fitted lattice is not on it
-    bend: float  # how far the lens may move the picture's corner, as a share of its radius
-
-
-FORGIVING, STRICT = Tolerance(0.17, 0.1), Tolerance(0.06, 0.03)
+# A fit doubts its blocks only as much as the last one missed them by, so that it keeps to one level.
+NOISE_SHARE, LEAST_NOISE_STUDS = 0.7, 0.012  # of the median miss; and what even the sharpest blocks have
+NEAR_STUDS = 0.17  # a block further from the fitted lattice is not on it
+BEND_DOUBT = 0.1  # how far the lens may move the picture's corner, as a share of its radius
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +50,55 @@ class Lattice:
 
     def unchecked(self, studs: Floats) -> Floats:
         flat, _ = self._flat(studs)
-        squared = (flat**2).sum(-1, keepdims=True)
-        bent = flat * (1 + squared * (self.terms[8] + self.terms[9] * squared))
+        bent = flat * self._swell(flat)
         return np.asarray(bent * np.hypot(*self.size_px) / 2 + (np.array(self.size_px) - 1) / 2)
 
     def offsets(self, studs: Floats, pixels: Floats) -> Floats:
         """(n, 2): how far each pixel lies from a stud near it, in studs."""
         at = self.unchecked(studs)
-        steps = np.stack([self.unchecked(studs + step) - at for step in np.eye(2)], -1)
-        return np.asarray(np.linalg.solve(steps, (pixels - at)[..., None])[..., 0], float)
+        return self._in_studs(studs, (pixels - at)[..., None])[..., 0]
+
+    def studs_at(self, pixels: Floats) -> Floats:
+        """(n, 2) pixels to studs."""
+        bent = (pixels - (np.array(self.size_px) - 1) / 2) / (np.hypot(*self.size_px) / 2)
+        flat = bent
+        for _ in range(10):
+            flat = bent / self._swell(flat)
+        studs = np.insert(flat, 2, 1, -1) @ np.linalg.inv(self._homography).T
+        return np.asarray(studs[:, :2] / studs[:, 2:])
+
+    def renumbered(self, scale: float, shift: Floats) -> Lattice:
+        """The lattice whose stud `s` is where this one has `scale * s + shift`."""
+        matrix = self._homography @ np.array([(scale, 0, shift[0]), (0, scale, shift[1]), (0, 0, 1)])
+        matrix /= matrix[2, 2]
+        return replace(
+            self, terms=np.r_[matrix[:2, :2].ravel(), matrix[:2, 2], matrix[2, :2], self.terms[8:]]
+        )
+
+    def sizes(self) -> Floats:
+        """How much each term may be expected to change in a fit."""
+        step = float(np.abs(self.terms[:4]).max())
+        return np.array([step / 10] * 4 + [step] * 2 + [step / 4] * 2 + [BEND_DOUBT, BEND_DOUBT / 5])
+
+    def slopes(self, studs: Floats) -> Floats:
+        """(n, 2, terms): how many studs each point moves, as each term changes by its size."""
+        nudged = [replace(self, terms=self.terms + nudge) for nudge in np.diag(self.sizes()) * NUDGE]
+        moves = np.dstack([other.unchecked(studs) for other in nudged]) - self.unchecked(studs)[..., None]
+        return self._in_studs(studs, moves / NUDGE)
+
+    def _in_studs(self, studs: Floats, moves_px: Floats) -> Floats:
+        steps = np.dstack(
+            [self.unchecked(studs + step) - self.unchecked(studs - step) for step in np.eye(2) / 2]
+        )
+        return np.asarray(np.linalg.solve(steps, moves_px), float)
+
+    @property
+    def _homography(self) -> Floats:
+        return np.append(self.terms[[0, 1, 4, 2, 3, 5, 6, 7]], 1).reshape(3, 3)
+
+    def _swell(self, flat: Floats) -> Floats:
+        squared = (flat**2).sum(-1, keepdims=True)
+        return np.asarray(1 + squared * (self.terms[8] + self.terms[9] * squared))
 
     def _flat(self, studs: Floats) -> tuple[Floats, Floats]:
         depth = 1 + studs @ self.terms[6:8]
@@ -81,40 +117,39 @@ class MeasuredLattice:
     studded: Mask  # (rows, columns): and they lie on the lattice
 
 
-def grow(relief: Image, seed: Seed, belief: fit.Belief, tolerance: Tolerance) -> MeasuredLattice | None:
+def grow(relief: Image, seed: Seed, belief: fit.Belief) -> MeasuredLattice | None:
     """Seen at a slant, a diagonal can be a seed's shortest step. No likely camera sees that as square."""
-    grid = _grown(relief, seed, tolerance)
+    grid = _grown(relief, seed)
     if grid is None:
         return None
-    shear = min(
-        SHEARS,
-        key=lambda shear: rough_camera(grid, belief, shear)[1] + SHEAR_DOUBT * (shear is not SHEARS[0]),
-    )
+    studs = grid.centres[grid.studded]
+    doubts = [rough_camera(grid.lattice, studs, belief, shear)[1] for shear in SHEARS]
+    doubts[0] -= SHEAR_DOUBT
+    shear = SHEARS[int(np.argmin(doubts))]
     if shear is SHEARS[0]:
         return grid
     start = grid.lattice.unchecked(np.zeros(2))
-    return _grown(relief, Seed(start, (grid.lattice.unchecked(shear.T) - start).T, seed.score), tolerance)
+    return _grown(relief, Seed(start, (grid.lattice.unchecked(shear.T) - start).T, seed.score))
 
 
 def rough_camera(
-    grid: MeasuredLattice, belief: fit.Belief, steps: Floats = SHEARS[0]
+    lattice: Lattice, studs: Floats, belief: fit.Belief, steps: Floats = SHEARS[0]
 ) -> tuple[Camera, float]:
     """If the columns of `steps` lead to the next studs: the camera, and what speaks against it."""
-    studs = grid.centres[grid.studded]
     # A spread of the blocks, each pushed outward a little, so that even one row of them fixes a plane.
     wanted = cells.square_of(*np.linspace(studs.min(0) - 2, studs.max(0) + 2, 5).T).reshape(-1, 2)
     corners = studs[np.linalg.norm(wanted[:, None] - studs, axis=-1).argmin(1)]
     corners += np.sign(wanted - studs.mean(0))
     points_mm = fit.on_level(corners @ np.linalg.inv(steps).T * STUD_MM, 0)
-    return fit.rough_camera(grid.lattice.size_px, points_mm, grid.lattice.unchecked(corners), belief)
+    return fit.rough_camera(lattice.size_px, points_mm, lattice.unchecked(corners), belief)
 
 
-def _grown(relief: Image, seed: Seed, tolerance: Tolerance) -> MeasuredLattice | None:
+def _grown(relief: Image, seed: Seed) -> MeasuredLattice | None:
     """Predict the blocks round those already found, measure them, fit again, until no more are found."""
     lattice = _lattice_at(seed, (relief.shape[1], relief.shape[0]))
     blocks = cells.square_of(np.arange(-1.0, 1)).reshape(-1, 2).astype(int)
     offsets = np.zeros((len(blocks), 2))  # of their studs from the lattice
-    best, least_reach = 0, 1
+    best, least_reach, noise = 0, 1, NOISE_STUDS
     for number in range(MOST_ROUNDS):
         reach = (
             0
@@ -136,12 +171,13 @@ def _grown(relief: Image, seed: Seed, tolerance: Tolerance) -> MeasuredLattice |
             return None
         studs = grid.centres[near][usable]
         pixels = lattice.unchecked(studs + shifts[usable])
-        lattice = _fit(lattice, studs, pixels, seed.pitch_px, tolerance)
+        lattice = _fit(lattice, studs, pixels, noise * seed.pitch_px)
         offsets = lattice.offsets(studs, pixels)
-        on_it = np.hypot(*offsets.T) < tolerance.near_studs
+        on_it = np.hypot(*offsets.T) < NEAR_STUDS
         blocks, offsets = (np.argwhere(near)[:, ::-1] + first)[usable][on_it], offsets[on_it]
         if len(blocks) < min(number + 1, 3):
             return None
+        noise = max(float(np.median(np.hypot(*offsets.T))) * NOISE_SHARE, LEAST_NOISE_STUDS)
         stalled = len(blocks) <= best * LEAST_GROWTH
         if number > 2 and ((stalled and reach >= LEAP_BLOCKS) or seed.pitch_px < HOPELESS_PX):
             break
@@ -155,11 +191,11 @@ def centred(relief: Image, grid: MeasuredLattice, shifts: Floats, pitch_px: floa
     studs = grid.centres[grid.studded]
     phase = np.angle(np.exp(2j * np.pi * shifts).mean(0)) / (2 * np.pi)
     shifts = (shifts - phase + 0.5) % 1 - 0.5 + phase
-    terms = grid.lattice.terms.copy()
-    terms[4:6] += terms[:4].reshape(2, 2) @ phase
-    terms[:8] /= 1 + terms[6:8] @ phase
     lattice = _fit(
-        replace(grid.lattice, terms=terms), studs, grid.lattice.unchecked(studs + shifts), pitch_px
+        grid.lattice.renumbered(1, phase),
+        studs,
+        grid.lattice.unchecked(studs + shifts),
+        pitch_px * NOISE_STUDS,
     )
     return _survey(relief, lattice, (studs // BLOCK).astype(int), 0, cells.SAMPLES)[0]
 
@@ -189,14 +225,11 @@ def _survey(
     return MeasuredLattice(lattice, centres, cells.pooled(looks, BLOCK), repeats, studded), first
 
 
-def _fit(
-    start: Lattice, studs: Floats, pixels: Floats, pitch_px: float, tolerance: Tolerance = FORGIVING
-) -> Lattice:
-    step = float(np.abs(start.terms[:4]).max())
-    sizes = np.array([step / 10] * 4 + [step] * 2 + [step / 4] * 2 + [tolerance.bend, tolerance.bend / 5])
+def _fit(start: Lattice, studs: Floats, pixels: Floats, noise_px: float) -> Lattice:
+    sizes = start.sizes()
 
     def misses(terms: Floats) -> Floats:
-        return (replace(start, terms=terms).unchecked(studs) - pixels) / (tolerance.near_studs / 3 * pitch_px)
+        return (replace(start, terms=terms).unchecked(studs) - pixels) / noise_px
 
     def doubts(terms: Floats) -> Floats:
         return np.append((terms - start.terms)[:6] / sizes[:6], terms[6:] / sizes[6:])

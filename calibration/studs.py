@@ -12,13 +12,12 @@ from calibration.baseplates import find_baseplates
 from calibration.board import PLATE_STUDS
 from calibration.camera import STUD_MM, Camera, Floats, Image
 from calibration.ground import GroundMap
-from calibration.lattice import BLOCK
+from calibration.lattice import BLOCK, NOISE_STUDS
 from calibration.result import Calibration, CalibrationError
 from calibration.sharpness import blur_mm
 from calibration.trust import fit_handheld, fit_webcam
 
 SHADING_MM = 0.5  # an allowance for the light's pull on all the studs at once, which no fit can show
-NOISE_STUDS = 0.025  # how well one block of studs is measured
 ROUGH_HEIGHT_DOUBT = 0.1  # while studs are sought, a wrong height must not outweigh a clear perspective
 WORST_MM = 2.0  # the third quartile of the fit's misses
 HANDHELD_SLANT_DEG = 62.0  # a phone tilted 55° sees a board in the upper part of its picture at this slant

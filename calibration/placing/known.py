@@ -10,12 +10,12 @@ import numpy as np
 import shapely
 
 from calibration import cells, fit, stud_look
-from calibration.baseplates import WORST_SHIFT_STUDS
 from calibration.camera import STUD_MM, Camera, Floats, Image
 from calibration.ground import map_ground
 from calibration.lattice import BLOCK
 from calibration.placing.clues import RIM_STUDS, Clues, find_clues
 from calibration.result import Calibration, PlacedPhoto
+from calibration.search import WORST_SHIFT_STUDS
 from calibration.studs import stud_evidence
 
 LEAST_BLOCKS = 12  # of studs, to say anything of the lens

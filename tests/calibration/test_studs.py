@@ -220,13 +220,28 @@ def test_fine_detail_on_large_studs_is_not_taken_for_small_studs():
     assert (found.size_mm, found.stud_px) == ((256, 128), pytest.approx(42, rel=0.01))
 
 
-@pytest.mark.parametrize(("height_mm", "tilt_deg"), [(9.6, 20), (28.8, 2), (57.6, 20)])
+@pytest.mark.parametrize(
+    ("height_mm", "tilt_deg"), [(3.2, 20), (6.4, 2), (9.6, 2), (9.6, 20), (28.8, 2), (57.6, 20), (96, 8)]
+)
 def test_a_platform_on_half_of_a_small_plate_is_not_the_ground(height_mm, tilt_deg):
     world = World(plates=(((0, 0, 256, 256), GREEN),), platforms=(((128, 0, 256, 256), GREY, height_mm),))
     camera = camera_over((128, 128), 420, tilt_deg=tilt_deg)
     found = calibrated(world, camera)
-    assert found.size_mm == (256, 256)
-    assert worst_mm(found.camera, camera, (256, 256)) < 1.2
+    assert (found.size_mm, found.advice) == ((256, 256), ())
+    assert worst_mm(found.camera, camera, (256, 256)) < 0.8
+
+
+RAISED = {
+    "two steps, which look like one slope": (((0, 0, 96, 256), TAN, 19.2), ((96, 0, 192, 256), GREY, 9.6)),
+    "a plateau wider than the ground": (((0, 0, 240, 256), TAN, 48.0),),
+    "a square in the middle": (((96, 48, 288, 208), GREY, 9.6),),
+}
+
+
+@pytest.mark.parametrize("raised", RAISED)
+def test_the_lowest_level_is_the_ground_and_the_board_goes_on_under_the_others(raised):
+    camera = camera_over(MIDDLE, 600, tilt_deg=6)
+    assert_right(calibrated(World(platforms=RAISED[raised]), camera), camera, ground_mm=1.5, badge_mm=1.8)
 
 
 @pytest.mark.parametrize(("tilt_deg", "hint_px"), [(25, None), (54, None), (40, 1100)])
