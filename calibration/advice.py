@@ -8,8 +8,8 @@ from calibration import fit
 from calibration.camera import Camera, Image
 from calibration.result import CalibrationError
 
-STEEP_DEG, STEEPEST_DEG = 35.0, 55.0
-SMALL_PX, SMALLEST_PX = 8.5, 5.5
+STEEP_DEG, STEEPEST_DEG = 35.0, 55.0  # of tilt: walls hide a lot; the studs hide one another
+SMALL_PX, SMALLEST_PX = 8.5, 5.5  # between studs: a badge's tiles begin to blur; they cannot be read
 USUAL_VIEW_DEG, WIDEST_VIEW_DEG = (45.0, 115.0), 157.0  # of webcams and phones, from corner to corner
 VAGUE_FOCAL = 0.05  # a share, which moves a badge at the picture's edge by about 2 mm
 WRONG_HEIGHT = 0.1  # a share, between the told height and the perspective's: more than a tape's slip

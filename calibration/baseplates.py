@@ -16,7 +16,7 @@ from calibration.lattice import BLOCK, rough_camera
 from calibration.levels import Level, fixes_a_plane, stacked
 from calibration.search import WorkingCopy, find_levels
 
-MOST_PIXELS = 3840 * 2160
+MOST_PIXELS = 3840 * 2160  # 4K: more costs time and memory, and shows the studs no better
 LEAST_SIDE_STUDS, LEAST_STUDS = 8, 120  # a smaller field is a brick or a roof, and no board to play on
 LEAST_SOUND = 1 / 3  # of the blocks: on a narrow board, half may straddle its edges
 MARGIN_BLOCKS = 6  # mapped beyond the lattice's last blocks

@@ -20,13 +20,13 @@ NEEDED_SHARE, NEEDED_AMONG_BRICKS = 0.35, 0.1
 HIDDEN_ROW = 0.03  # the most that counts against a row whose studs bricks may hide
 WHOLE_PLATES = 0.6  # what a length of whole baseplates counts for
 COLOUR_CHANGE = 0.5  # and what a change of colour does: far studs blur into the row beyond the edge
-MOST_HIDDEN_ROWS = 2 * PLATE_STUDS
+MOST_HIDDEN_ROWS = 2 * PLATE_STUDS  # beyond the last studs: a whole baseplate may be built over
 BESIDE = 6  # studs from the board to where the table's colour is taken
 THICKEST_WALL = 3  # studs
 OTHER_COLOUR = 40  # a distance between two BGR values
 EVEN_PERCENT = 80  # of a gap, that must have one colour for it to be bare table
 LEAST_NOTCH = 13  # studs along each side of a gap in the board
-STUDDED = 0.25  # the likeness, over 3 × 3 studs, at which studs show; low, since specks are then dropped
+STUDDED = 0.25  # the likeness, over a patch, at which studs show; low, since specks are then dropped
 JOIN_STUDS = 7  # patches with a narrower gap between them, such as a wall makes, are one group
 CUT_OFF_SHARE = 0.25  # of the fullest row: with so many studs at the picture's edge, the length says nothing
 ROW_STUDS = 8  # the first row with so many is roughly the edge: fewer may be strays
@@ -39,6 +39,9 @@ NOTCH_RIM_STUDS = 9  # the square round a gap in which the table beside it is sa
 NOTCH_LIKENESS = 0.12  # both axes' together: a gap with more has faint studs, so it is board
 TABLE_PERCENT = 40  # of the table beside a gap, that must have the gap's colour
 SEAM_STUDS = 3  # a notch's corner this near to a seam is moved on to it
+PATCH_STUDS = 3  # the square over which likeness is averaged, and the least that counts as studded
+EDGE_ROWS = 3  # just inside an edge: their studs say in which columns the board reaches it
+LEAST_CHANGE = OTHER_COLOUR / 2  # a fainter change of colour at an edge counts for less
 
 
 def find_board(ground: GroundMap) -> shapely.Polygon | None:
@@ -57,8 +60,10 @@ def find_board(ground: GroundMap) -> shapely.Polygon | None:
 
 
 def _studded(along_x: Floats, along_y: Floats) -> Mask:
-    likeness = np.minimum(ndimage.uniform_filter(along_x, 3), ndimage.uniform_filter(along_y, 3))
-    clear = ndimage.binary_opening(likeness > STUDDED, np.ones((3, 3), bool))
+    likeness = np.minimum(
+        ndimage.uniform_filter(along_x, PATCH_STUDS), ndimage.uniform_filter(along_y, PATCH_STUDS)
+    )
+    clear = ndimage.binary_opening(likeness > STUDDED, np.ones((PATCH_STUDS, PATCH_STUDS), bool))
     labels, _ = ndimage.label(clear)
     sizes = np.bincount(labels.ravel(), clear.ravel())
     clear = (sizes >= LEAST_PATCH)[labels]
@@ -114,7 +119,7 @@ def _colour_change(row: int, columns: Mask, visible: Mask, tints: Image) -> floa
     steps = np.median(
         np.linalg.norm(np.diff(tints[row - 2 : row + 2, columns].astype(float), axis=0), axis=-1), 1
     )
-    return float(steps[1] / max(steps.sum(), OTHER_COLOUR / 2))
+    return float(steps[1] / max(steps.sum(), LEAST_CHANGE))
 
 
 def _stands_out(studded: Mask, visible: Mask, tints: Image) -> Mask:
@@ -133,7 +138,7 @@ def _is_walled(row: int, studded: Mask, visible: Mask, tints: Image) -> bool:
     """Whether something other than the table lies just beyond most of this edge."""
     if row < THICKEST_WALL:
         return False
-    columns = studded[row : row + 3].any(0) & visible[row - 2]
+    columns = studded[row : row + EDGE_ROWS].any(0) & visible[row - 2]
     far_rows = np.maximum(row - TABLE_ROWS, visible[:, columns].argmax(0) + 1)
     near, far = tints[row - 2, columns].astype(float), tints[far_rows, np.flatnonzero(columns)]
     return bool(columns.any() and np.median(np.linalg.norm(near - far, axis=1)) > OTHER_COLOUR)

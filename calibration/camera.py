@@ -12,6 +12,7 @@ Floats = NDArray[np.float64]
 Image = NDArray[Any]  # (height, width, 3) 8-bit BGR, upright
 
 STUD_MM, PLATE_MM, BRICK_MM = 8.0, 3.2, 9.6
+UNBEND_ROUNDS = 10  # of undoing a lens's bend: each leaves a small share of the last one's error
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class Camera:
         """(..., 2) pixels to the (..., 2) spots where their rays cross the height `z_mm`."""
         bent = (np.asarray(pixels, float) - self.centre_px) / self.focal_px
         rays = bent
-        for _ in range(10):
+        for _ in range(UNBEND_ROUNDS):
             rays = bent / self._swell(rays)
         towards = np.concatenate([rays, np.ones_like(rays[..., :1])], -1) @ self.camera_from_table
         along = (np.asarray(z_mm, float) - self.position_mm[2]) / towards[..., 2]

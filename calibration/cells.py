@@ -22,8 +22,13 @@ Projection = Callable[[Floats], Floats]  # (..., 2) studs to (..., 2) pixels
 WORKING_PITCH_PX = 15.0  # finer pictures are shrunk to this
 SAMPLES, ROUGH_SAMPLES = 12, 8  # across a cell
 REPEATS = 0.38  # how alike a block's cells are, where they count as repeating; noise gives 1 / its side
-STRIP = 64  # rows of cells
+STRIP = 64  # rows of cells that are flattened at once, which bounds the memory
 SHIFTS = 16  # tried across a cell
+RELIEF_STUDS = 0.6  # from the middle of the square that shading is measured in: just over a whole stud across
+FAINTEST = 0.5  # of 255: added to the contrast there, so that a blank area's noise stays small
+MOST_RELIEF = 4  # times that contrast: capped, so that a glint does not outweigh its stud
+OUTSIDE_PX = (-1e4, 3e4)  # far outside any picture, yet within the 16 bits that OpenCV maps with
+FURTHEST_REACHES = 30  # further looks all weigh the same, or their weights would round to 0
 WAVES = np.array([(x, y) for y in range(4) for x in range(-3, 4) if (y, x) > (0, 0) and x * x + y * y <= 13])
 
 
@@ -51,18 +56,18 @@ def shrunk(image: Image, scale: float) -> Image:
 
 def relief_of(grey: Image, pitch_px: float) -> Image:
     """Shading at a stud's scale, evened out so that dim, bright and faint parts weigh the same."""
-    window = int(pitch_px * 0.6) * 2 + 1
+    window = int(pitch_px * RELIEF_STUDS) * 2 + 1
     # A median leaves no halo at edges. It is slow, and varies slowly, so it is taken in a halved picture.
     level = cv2.medianBlur(shrunk(grey, 0.5), window // 4 * 2 + 1)
     relief: Image = cv2.subtract(grey, cv2.resize(level, grey.shape[::-1]), dtype=cv2.CV_32F)
-    relief /= cv2.blur(np.abs(relief), (window, window)) + 0.5
-    return np.clip(relief, -4, 4, out=relief)
+    relief /= cv2.blur(np.abs(relief), (window, window)) + FAINTEST
+    return np.clip(relief, -MOST_RELIEF, MOST_RELIEF, out=relief)
 
 
 def flatten(image: Image, project: Projection, first: Floats, count: tuple[int, int], samples: int) -> Image:
     """`count` (across, down) cells, from the one centred on the stud `first`, `samples` pixels each."""
     knots = project(square_of(np.arange(-1.0, count[0] + 1), np.arange(-1.0, count[1] + 1)) + first)
-    knots = np.clip(np.nan_to_num(knots, nan=-1e4), -1e4, 3e4).astype(np.float32)
+    knots = np.clip(np.nan_to_num(knots, nan=OUTSIDE_PX[0]), *OUTSIDE_PX).astype(np.float32)
     pixels = cv2.resize(knots, None, fx=samples, fy=samples)[samples:-samples, samples:-samples]
     return cv2.remap(image, pixels, None, cv2.INTER_LINEAR)
 
@@ -124,7 +129,7 @@ def spread(looks: Looks, known: Mask, reach: float) -> Looks:
     kernels = []
     for side in known.shape:
         apart = np.abs(np.subtract.outer(np.arange(side), np.arange(side)))
-        kernels.append(np.exp(-np.minimum(apart / reach, 30)).astype(np.float32))
+        kernels.append(np.exp(-np.minimum(apart / reach, FURTHEST_REACHES)).astype(np.float32))
     parts = np.ascontiguousarray(looks * known[..., None]).view(np.float32)
     parts = kernels[1] @ np.tensordot(kernels[0], parts, 1)
     return unit((parts / (np.abs(parts).max(-1, keepdims=True) + 1e-30)).view(np.complex64))

@@ -11,13 +11,14 @@ from calibration import advice, fit
 from calibration.camera import Floats
 from calibration.result import Calibration, CalibrationError
 
-SIDE_MM = (50.0, 10_000.0)
+SIDE_MM = (50.0, 10_000.0)  # a side outside these is in the wrong unit
 TAP_PX = 1.0  # how well a corner is tapped in a 1080p picture
-BEND_DOUBT = 0.01
+BEND_DOUBT = 0.01  # of the picture's radius: small, or the bend would explain away any wrong corner
 UNSEEN_BEND = 0.0015  # of the diagonal: an allowance for a mild lens's bend, which four corners cannot show
-MISFIT = 0.02  # of the diagonal
+MISFIT = 0.02  # of the diagonal: corners that miss by more are of another table, or another size
 SHORTEST_SIDE = 0.02  # of the picture's long side: nearer corners are one corner tapped twice
 LEAST_TURN = 0.2  # the sine of the turn at a corner, about 12°: a straighter one fixes no camera
+LOOSE_FIT = 0.004  # of the diagonal: a shaky tap misses by less
 CURE = "give the table's four corners clockwise from the top left"
 
 
@@ -40,7 +41,7 @@ def calibrate_from_corners(
             f"A table of {width:g} × {depth:g} mm cannot be right: give sides of 5 cm to 10 m, with the unit."
         )
     points = np.array([(0, depth, 0), (width, depth, 0), (width, 0, 0), (0, 0, 0)])
-    noise_px = TAP_PX * max(size_px) / 1920
+    noise_px = TAP_PX * max(size_px) / advice.FULL_HD_PX
     evidence = fit.Evidence(size_px, points, pixels, noise_px)
     camera = fit.fit_camera(evidence, replace(belief, bend_doubt=BEND_DOUBT))
     diagonal_mm = float(np.hypot(width, depth))
@@ -54,7 +55,7 @@ def calibrate_from_corners(
             "and give the top side's length first."
         )
     notes = () if camera_height_mm is None else advice.about_camera(camera, camera_height_mm)
-    if miss_mm > MISFIT / 5 * diagonal_mm:
+    if miss_mm > LOOSE_FIT * diagonal_mm:
         notes += (
             f"The corners are {miss_mm:.0f} mm out: tap them again, and check the size and the height.",
         )

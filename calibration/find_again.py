@@ -16,9 +16,9 @@ from calibration.result import Calibration, CalibrationError
 from calibration.studs import calibrate_from_studs
 
 MAP_MM = 4.0  # a pixel of the maps that are compared
-LEVELS_MM = np.array([0, 2, 3, 4, 5, 6, 7]) * BRICK_MM
+LEVELS_MM = np.array([0, 2, 3, 4, 5, 6, 7]) * BRICK_MM  # at which scenery is compared
 EMPTY = 0.002  # a board with less scenery than this share is the same either way round
-LEAST_AGREEMENT, CLEARLY_MORE = 0.1, 1.5
+LEAST_AGREEMENT, CLEARLY_MORE = 0.1, 1.5  # a share of the scenery, and times the next best way round's
 SAME_SHAPE = 0.01  # a share: aspects that differ by less are one picture at two sizes
 SAME_LENS = 0.01  # a share: a focal length further from the saved one means that the height has changed
 OVERSAMPLING = 1.5  # pixels of the shrunk picture, for each of a map's
@@ -29,6 +29,7 @@ PATCH_PX = 11  # of a map: the square in which two are compared
 CHANCE_ALIKE, ALIKE_SPAN = 0.6, 0.3  # correlations: a patch counts from the first, and in full a span on
 LEAST_BUSY_PX = 100  # of a map: with less scenery, even a perfect match scores low
 BUSY = 1e-3  # squared log colour: a patch that varies less is empty ground
+FAINTEST = 1e-4  # squared log colour: added to a patch's variance, so that a blank one matches nothing
 
 
 def find_again(
@@ -128,7 +129,7 @@ def _agreement(were: list[Image], are: list[Image]) -> float:
     matched = []
     for old, new in zip(were, are, strict=True):
         both, first, second = (_around(a * b) for a, b in ((old, new), (old, old), (new, new)))
-        alike = both / (np.sqrt(first * second) + 1e-4)
+        alike = both / (np.sqrt(first * second) + FAINTEST)
         matched.append(np.clip((alike - CHANCE_ALIKE) / ALIKE_SPAN, 0, 1))
     return float(np.max(matched, 0).sum() / max(np.sum(_busy(were[0]) | _busy(are[0])), LEAST_BUSY_PX))
 

@@ -13,17 +13,26 @@ from calibration.camera import STUD_MM, Camera, Floats
 from calibration.result import CalibrationError
 from calibration.solve import solve
 
-HEIGHT_MM = (100.0, 5000.0)
+HEIGHT_MM = (100.0, 5000.0)  # a height outside these is in the wrong unit
 LOOSENESS = 2.0  # how far a plate may be out of line, in standard errors of one point
 SLACK_MM = 0.3  # fits whose misses differ by less are as good as each other
+HANDHELD_SLACK_MM = 0.6  # the same for a photo, whose slant blurs the far studs
 TAPE_DOUBT = 0.01  # of a height measured with a tape
 WEBCAM_BEND_DOUBT, PHONE_BEND_DOUBT = 0.15, 0.03  # of the picture's radius; phones straighten their own
 SHARED_MISS = 1.6  # in standard errors of one point: the light's pull on the points of one plate together
 CENTRE_DOUBT = 0.002  # of the picture's diagonal: how far a lens sits from the sensor's middle
 USUAL_PHONE_FOCAL = 0.75  # of the picture's long side: the 26 mm lens that most main cameras have
-USUAL_PHONE_DOUBT = 0.15
+USUAL_PHONE_DOUBT = 0.15  # main cameras run from about 22 to 30 mm
 SAME_LENS_DOUBT = 0.004  # focusing changes one phone's focal length by this much
 EXIF_DOUBT = 0.04  # it is rounded to whole millimetres, and ignores focus
+LIKELY_HINT = (1 / 3, 8)  # times the usual focal length: phones' widest and longest lenses lie within it
+MISS_PERCENT = 75  # the percentile that a fit is judged by, since some blocks are the tops of bricks
+FINE_BEND_SHARE = 0.5  # of the bend's doubt, for its second term, which real lenses have less of
+STRETCHES = 13  # tried across a stretch's doubt, so that the fit starts near the right one
+FOCALS = np.geomspace(0.03, 30, 120)  # of the diagonal, 6% apart; beyond real lenses, to expose a wrong unit
+STRAY_MISS = 4.0  # standard errors, at which a point counts half towards its plate's slide
+TERM_SIZE = 0.1  # in radians, or as a share of the distance: how far a fit may be from its start
+POSE_ROUNDS = 15  # a pose starts near, so it needs half the rounds of a whole camera
 
 
 def check_height(camera_height_mm: float) -> None:
@@ -46,7 +55,7 @@ class Evidence:
 
     def miss_mm(self, camera: Camera) -> float:
         """The third quartile of the camera's misses."""
-        return float(np.percentile(misses_mm(camera, self.points_mm, self.pixels), 75))
+        return float(np.percentile(misses_mm(camera, self.points_mm, self.pixels), MISS_PERCENT))
 
     def moved(self, quarters: int, shift_mm: tuple[float, float]) -> Evidence:
         """In a frame where each spot is turned anticlockwise about the origin, then shifted."""
@@ -87,7 +96,7 @@ class Belief:
 
 def handheld(size_px: tuple[int, int], focal_hint_px: float | None) -> Belief:
     usual_px = USUAL_PHONE_FOCAL * max(size_px)
-    if focal_hint_px and 1 / 3 < focal_hint_px / usual_px < 8:
+    if focal_hint_px and LIKELY_HINT[0] < focal_hint_px / usual_px < LIKELY_HINT[1]:
         return Belief(focal_px=focal_hint_px, focal_doubt=EXIF_DOUBT, bend_doubt=PHONE_BEND_DOUBT)
     return Belief(focal_px=usual_px, focal_doubt=USUAL_PHONE_DOUBT, bend_doubt=PHONE_BEND_DOUBT)
 
@@ -100,18 +109,21 @@ def fit_camera(evidence: Evidence, belief: Belief) -> Camera:
 def fit_stretched(evidence: Evidence, belief: Belief, stretch_doubt: float) -> tuple[Camera, float]:
     """The camera that fits `evidence.unstretched(stretch)`, and that stretch."""
     size_px, points_mm = evidence.size_px, evidence.points_mm
-    tried = np.linspace(-stretch_doubt, stretch_doubt, 13 if stretch_doubt else 1)
+    tried = np.linspace(-stretch_doubt, stretch_doubt, STRETCHES if stretch_doubt else 1)
     starts = [rough_camera(size_px, points_mm, evidence.unstretched(by).pixels, belief)[0] for by in tried]
     best = np.argmin(
         [evidence.unstretched(by).miss_mm(camera) for by, camera in zip(tried, starts, strict=True)]
     )
     start = starts[best]
-    lens_doubts = np.array([belief.bend_doubt, belief.bend_doubt / 2, *[belief.centre_doubt] * 2, 1])
+    lens_doubts = np.array(
+        [belief.bend_doubt, belief.bend_doubt * FINE_BEND_SHARE, *[belief.centre_doubt] * 2, 1]
+    )
     diagonal = float(np.hypot(*size_px))
     target = points_mm.mean(0)
     seen_at = start.camera_from_table @ (target - start.position_mm)
 
     def camera_of(terms: Floats) -> Camera:
+        # Turn (3), shift (3), zoom, bend (2), centre (2), stretch.
         # The terms are chosen to be nearly independent: zooming backs away, and turning orbits the table.
         zoom = np.exp(terms[6])
         rotation = cv2.Rodrigues(terms[:3])[0] @ start.camera_from_table
@@ -132,7 +144,7 @@ def fit_stretched(evidence: Evidence, belief: Belief, stretch_doubt: float) -> t
         return np.append(belief.misses(camera.position_mm[2], camera.focal_px), terms[7:] / lens_doubts)
 
     first = np.append(np.zeros(11), tried[best] / (stretch_doubt or 1))
-    terms = solve(misses, doubts, first, np.full(12, 0.1))
+    terms = solve(misses, doubts, first, np.full(len(first), TERM_SIZE))
     return camera_of(terms), float(terms[11] * stretch_doubt)
 
 
@@ -152,7 +164,7 @@ def focal_doubt(evidence: Evidence, camera: Camera) -> float:
 
 def _loosened(misses: Floats, plates: NDArray[np.intp]) -> Floats:
     """Most of what a plate's points miss by together is forgiven, or a loose plate would look like tilt."""
-    weights = 1 / (1 + (misses**2).sum(1) / 16)
+    weights = 1 / (1 + (misses**2).sum(1) / STRAY_MISS**2)
     totals = np.column_stack([np.bincount(plates, weights * part) for part in misses.T])
     counts = np.bincount(plates, weights)[:, None] + 1e-9
     forgiven = 1 - 1 / np.sqrt(1 + counts * LOOSENESS**2)
@@ -166,7 +178,7 @@ def rough_camera(
     centre = (np.array(size_px) - 1) / 2
     target = points_mm.mean(0)
     homography = cv2.findHomography((points_mm - target)[:, :2], pixels - centre)[0]
-    focals = np.hypot(*size_px) * np.geomspace(0.03, 30, 120)
+    focals = np.hypot(*size_px) * FOCALS
     seen = homography / np.column_stack([focals, focals, np.ones_like(focals)])[..., None]
     left, scales, right = np.linalg.svd(seen[..., :2], full_matrices=False)
     axes = left @ right
@@ -224,7 +236,11 @@ def fit_pose(start: Camera, misses: Callable[[Camera], Floats]) -> Camera:
         return replace(start, camera_from_table=rotation, position_mm=target - rotation.T @ ahead)
 
     terms = solve(
-        lambda terms: misses(camera_of(terms)), lambda terms: terms / 0.1, np.zeros(6), np.ones(6), 15
+        lambda terms: misses(camera_of(terms)),
+        lambda terms: terms / TERM_SIZE,
+        np.zeros(6),
+        np.ones(6),
+        POSE_ROUNDS,
     )
     return camera_of(terms)
 

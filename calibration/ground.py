@@ -12,6 +12,8 @@ from calibration.camera import Floats, Image
 from calibration.cells import Mask, Projection
 from calibration.lattice import BLOCK
 
+COLOUR_SAMPLES = 4  # across a cell: enough to average a stud's shading away
+
 
 @dataclass(frozen=True, eq=False)
 class GroundMap:
@@ -32,5 +34,7 @@ def map_ground(relief: Image, colour: Image, project: Projection, first: Floats,
     along_x, along_y = cells.likeness(looks, expected.repeat(BLOCK, 0).repeat(BLOCK, 1))
     pixels = project(cells.square_of(np.arange(count[0]), np.arange(count[1])) + first)
     visible = np.asarray(((pixels >= 0) & (pixels < relief.shape[::-1])).all(-1))
-    colours = cv2.resize(cells.flatten(colour, project, first, count, 4), count, interpolation=cv2.INTER_AREA)
+    colours = cv2.resize(
+        cells.flatten(colour, project, first, count, COLOUR_SAMPLES), count, interpolation=cv2.INTER_AREA
+    )
     return GroundMap(first, along_x, along_y, visible, colours)

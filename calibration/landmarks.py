@@ -13,9 +13,9 @@ from calibration.camera import STUD_MM, Camera, Floats, Image
 from calibration.result import Calibration
 
 PITCH_PX = 5.0  # pictures are shrunk to this, and blurred until the studs, which all look alike, are gone
-TALLEST_MM = 70.0
+TALLEST_MM = 70.0  # of usual scenery: seven bricks
 RIM_MM = 10.0  # the board's edge is a landmark too; what lies further out may not have moved with it
-LEAST = 12
+LEAST = 12  # landmarks: fewer may agree by chance
 BLANK = 2  # a saved picture is blacked out round the board, which must not look like scenery
 SMALLEST_SIDE_PX, SIDE_PX = 640, 800  # a picture that would be smaller, or has no studs, gets this side
 BLUR_STUDS, BARE_BLUR_PX = 0.3, 0.5  # enough to wipe out studs; on a bare table, only noise
@@ -30,6 +30,9 @@ HIGH_COST_MM, HIGH_MM = 0.6, 4  # the most that meeting high up costs, and the p
 LEAST_SPREAD_STUDS = 1.5  # across the landmarks' narrowest way: a single line of them fixes no camera
 NOISE_MM = 0.4  # how far a right landmark misses, as a standard error
 KEPT_SHARE, AGREED_SHARE = 0.7, 0.07  # of LEAST, and of all matches, that must support the fitted camera
+SIFT_LAYERS, SIFT_BLUR_PX = 3, 1.6  # OpenCV's defaults, which must be given to reach its last argument
+SAME_SPOT_MM = STUD_MM / 2  # how far a landmark may miss the first, flat fit: any more could be the next stud
+LOWEST_LENS_MM = 2 * TALLEST_MM  # a camera that is fitted lower is a false match
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +64,7 @@ def find_landmarks(calibration: Calibration, before: Image, now: Image) -> Landm
         scale = min(1.0, SIDE_PX / max(before.shape))
     blur_px = BLUR_STUDS * calibration.stud_px * scale if calibration.studded else BARE_BLUR_PX
     contrast, edginess = STUDDED_LIMITS if calibration.studded else BARE_LIMITS
-    sift = cv2.SIFT.create(MOST_FEATURES, 3, contrast, edginess, 1.6, True)
+    sift = cv2.SIFT.create(MOST_FEATURES, SIFT_LAYERS, contrast, edginess, SIFT_BLUR_PX, True)
     (were, old), (are, new) = (_features(image, scale, blur_px, sift) for image in (before, now))
     low = calibration.camera.table_from_pixel(were)
     on_board = shapely.contains_xy(shapely.Polygon(calibration.outline_mm).buffer(RIM_MM), *low.T)
@@ -97,7 +100,7 @@ def camera_from(landmarks: Landmarks, lens: Camera) -> Camera | None:
     """Where `lens` has moved to, if enough landmarks, well spread, agree."""
     level = replace(lens, camera_from_table=np.eye(3), position_mm=np.array([0.0, 0.0, -1.0]))
     rays = level.table_from_pixel(landmarks.pixels)
-    _, votes = cv2.findHomography(rays, landmarks.low_mm, cv2.RANSAC, STUD_MM / 2)
+    _, votes = cv2.findHomography(rays, landmarks.low_mm, cv2.RANSAC, SAME_SPOT_MM)
     if votes is None or votes.sum() < LEAST:
         return None
     agreed = votes.ravel() > 0
@@ -108,7 +111,7 @@ def camera_from(landmarks: Landmarks, lens: Camera) -> Camera | None:
     found, turn, shift = cv2.solvePnP(points, rays[agreed], np.eye(3), np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)
     rotation = cv2.Rodrigues(turn)[0].astype(float)
     camera = replace(lens, camera_from_table=rotation, position_mm=-rotation.T @ shift.ravel())
-    if not found or camera.position_mm[2] < 2 * TALLEST_MM:
+    if not found or camera.position_mm[2] < LOWEST_LENS_MM:
         return None
     camera = fit.fit_pose(camera, lambda trial: landmarks.misses_mm(trial) / NOISE_MM)
     return camera if landmarks.support(camera) >= max(LEAST * KEPT_SHARE, AGREED_SHARE * len(rays)) else None

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from calibration import cells, fit
-from calibration.camera import STUD_MM, Camera, Floats, Image
+from calibration.camera import STUD_MM, UNBEND_ROUNDS, Camera, Floats, Image
 from calibration.cells import Looks, Mask
 from calibration.seeds import Seed
 from calibration.solve import NUDGE, solve
@@ -16,7 +16,7 @@ from calibration.solve import NUDGE, solve
 BLOCK = 4  # studs along the side of a block, which is measured as one
 NOISE_STUDS = 0.025  # how well one block is measured
 MOST_BLOCKS = 130  # from the seed, each way
-MOST_ROUNDS = 16
+MOST_ROUNDS = 16  # of growing: enough to cross the largest board from a corner
 LEAP_BLOCKS = 3  # how far to look past bricks that hem the grid in
 HOPELESS_PX = 4.8  # so fine a grid is followed only far enough to say how fine it is
 ALIKE = 0.6  # a block's correlation with its neighbours
@@ -31,6 +31,14 @@ FIT_ROUNDS = 5  # few, since each fit starts from the last
 NOISE_SHARE, LEAST_NOISE_STUDS = 0.7, 0.012  # of the median miss; and what even the sharpest blocks have
 NEAR_STUDS = 0.17  # a block further from the fitted lattice is not on it
 BEND_DOUBT = 0.1  # how far the lens may move the picture's corner, as a share of its radius
+FINE_BEND_DOUBT = 0.02  # the same for the bend's second term, which real lenses have little of
+STEP_DOUBT, SLANT_DOUBT = 0.1, 0.25  # of a step: how much one fit may change it, and the perspective
+LEAST_ROUNDS, LEAST_FOUND = 4, 3  # a seed gets that many rounds, if it has that many blocks by the third
+SPREAD = 5  # blocks along each axis that a rough camera is fitted to
+# Beyond these, a stud is not in the picture, though the lattice might fold it back there.
+LEAST_DEPTH = 0.1  # of the seed's distance from the lens
+LEAST_SLOPE = 0.2  # of the bent radius against the true one, where 0 is the fold
+MOST_RADIUS_SQUARED = 3  # in half diagonals
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +53,7 @@ class Lattice:
         flat, depth = self._flat(studs)
         squared = (flat**2).sum(-1)
         slope = 1 + squared * (3 * self.terms[8] + 5 * self.terms[9] * squared)
-        sound = (depth > 0.1) & (slope > 0.2) & (squared < 3)
+        sound = (depth > LEAST_DEPTH) & (slope > LEAST_SLOPE) & (squared < MOST_RADIUS_SQUARED)
         return np.where(sound[..., None], self.unchecked(studs), np.nan)
 
     def unchecked(self, studs: Floats) -> Floats:
@@ -62,7 +70,7 @@ class Lattice:
         """(n, 2) pixels to studs."""
         bent = (pixels - (np.array(self.size_px) - 1) / 2) / (np.hypot(*self.size_px) / 2)
         flat = bent
-        for _ in range(10):
+        for _ in range(UNBEND_ROUNDS):
             flat = bent / self._swell(flat)
         studs = np.insert(flat, 2, 1, -1) @ np.linalg.inv(self._homography).T
         return np.asarray(studs[:, :2] / studs[:, 2:])
@@ -78,7 +86,9 @@ class Lattice:
     def sizes(self) -> Floats:
         """How much each term may be expected to change in a fit."""
         step = float(np.abs(self.terms[:4]).max())
-        return np.array([step / 10] * 4 + [step] * 2 + [step / 4] * 2 + [BEND_DOUBT, BEND_DOUBT / 5])
+        return np.repeat(
+            [step * STEP_DOUBT, step, step * SLANT_DOUBT, BEND_DOUBT, FINE_BEND_DOUBT], [4, 2, 2, 1, 1]
+        )
 
     def slopes(self, studs: Floats) -> Floats:
         """(n, 2, terms): how many studs each point moves, as each term changes by its size."""
@@ -103,7 +113,7 @@ class Lattice:
     def _flat(self, studs: Floats) -> tuple[Floats, Floats]:
         depth = 1 + studs @ self.terms[6:8]
         flat = studs @ self.terms[:4].reshape(2, 2).T + self.terms[4:6]
-        return flat / np.maximum(depth, 0.01)[..., None], depth
+        return flat / np.maximum(depth, LEAST_DEPTH**2)[..., None], depth
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,8 +133,9 @@ def grow(relief: Image, seed: Seed, belief: fit.Belief) -> MeasuredLattice | Non
     if grid is None:
         return None
     studs = grid.centres[grid.studded]
-    doubts = [rough_camera(grid.lattice, studs, belief, shear)[1] for shear in SHEARS]
-    doubts[0] -= SHEAR_DOUBT
+    doubts = [rough_camera(grid.lattice, studs, belief)[1] - SHEAR_DOUBT]
+    if doubts[0] > 0:  # or no other could beat it
+        doubts += [rough_camera(grid.lattice, studs, belief, shear)[1] for shear in SHEARS[1:]]
     shear = SHEARS[int(np.argmin(doubts))]
     if shear is SHEARS[0]:
         return grid
@@ -137,7 +148,9 @@ def rough_camera(
 ) -> tuple[Camera, float]:
     """If the columns of `steps` lead to the next studs: the camera, and what speaks against it."""
     # A spread of the blocks, each pushed outward a little, so that even one row of them fixes a plane.
-    wanted = cells.square_of(*np.linspace(studs.min(0) - 2, studs.max(0) + 2, 5).T).reshape(-1, 2)
+    wanted = cells.square_of(
+        *np.linspace(studs.min(0) - BLOCK / 2, studs.max(0) + BLOCK / 2, SPREAD).T
+    ).reshape(-1, 2)
     corners = studs[np.linalg.norm(wanted[:, None] - studs, axis=-1).argmin(1)]
     corners += np.sign(wanted - studs.mean(0))
     points_mm = fit.on_level(corners @ np.linalg.inv(steps).T * STUD_MM, 0)
@@ -175,11 +188,11 @@ def _grown(relief: Image, seed: Seed) -> MeasuredLattice | None:
         offsets = lattice.offsets(studs, pixels)
         on_it = np.hypot(*offsets.T) < NEAR_STUDS
         blocks, offsets = (np.argwhere(near)[:, ::-1] + first)[usable][on_it], offsets[on_it]
-        if len(blocks) < min(number + 1, 3):
+        if len(blocks) < min(number + 1, LEAST_FOUND):
             return None
         noise = max(float(np.median(np.hypot(*offsets.T))) * NOISE_SHARE, LEAST_NOISE_STUDS)
         stalled = len(blocks) <= best * LEAST_GROWTH
-        if number > 2 and ((stalled and reach >= LEAP_BLOCKS) or seed.pitch_px < HOPELESS_PX):
+        if number + 1 >= LEAST_ROUNDS and ((stalled and reach >= LEAP_BLOCKS) or seed.pitch_px < HOPELESS_PX):
             break
         least_reach = LEAP_BLOCKS if stalled else least_reach
         best = max(best, len(blocks))

@@ -15,11 +15,12 @@ from calibration.seeds import Seed
 
 PLACES = 11  # on the board, where the look is compared
 EACH_KIND, SAMPLES = 150, 24  # drawings, and pixels across each
-BLUR_STUDS = (0.02, 0.11)
+BLUR_STUDS = (0.02, 0.11)  # from a sharp close-up to the smallest studs that are read
 FAR_BETTER = 0.28  # another pattern's misfit, as a share of the studs'
 PATCH_CELLS = 30  # each way, in which a coarser lattice is sought
 COARSER_STEPS = np.array([(1, 1), (2, 0), (2, 1), (1, 2), (2, 2), (3, 0), (3, 1), (1, 3), (4, 0), (5, 0)])
-CLEARLY_COARSER = 0.2  # in correlation
+CLEARLY_COARSER, COARSER_TIMES = 0.2, 2  # in correlation: more than the lattice's own, and times it
+RELIEF_CELLS = 2  # the pitch that shading is evened out at, so that a coarser grid's is kept
 FINER_STEPS = np.array([(1 / 2, 1 / 2), (1 / 3, 1 / 3), (2 / 5, 1 / 5), (1 / 5, 2 / 5)])
 SMOOTH_BLOCKS = 0.7  # a look is averaged with its neighbours over this reach, to calm noise
 REPEATS_FINER = 0.7  # a correlation at one of FINER_STEPS: with more, a cell holds more than one thing
@@ -32,6 +33,7 @@ CHECK_INSET = 0.23  # half a check's stripe is this much less than half a tile
 DIAMOND_HALF = (0.48, 0.52)  # half a diagonal: a chessboard's squares just meet
 STUD_RADIUS, DOT_APART = 0.3, (0.09, 0.2)  # a dot's radius is this far from a stud's, or studs would match
 DOT_SIGN = (-1, 0.5)  # a range whose sign makes two dots in three smaller than a stud
+WEAVE_POWER = (0.5, 2)  # of a thread's profile: from flat tape to round yarn
 
 
 def are_studs(grid: MeasuredLattice, camera: Camera) -> bool:
@@ -56,7 +58,7 @@ def coarser_steps(picture: Image, grid: MeasuredLattice) -> Seed | None:
     flat = cells.flatten(
         picture, grid.lattice.pixel_from_stud, middle - PATCH_CELLS / 2, count, cells.ROUGH_SAMPLES
     )
-    flat = cells.relief_of(cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY), cells.ROUGH_SAMPLES * 2)
+    flat = cells.relief_of(cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY), cells.ROUGH_SAMPLES * RELIEF_CELLS)
 
     def alike(x: int, y: int) -> float:
         moved = np.roll(flat, (y * cells.ROUGH_SAMPLES, x * cells.ROUGH_SAMPLES), (0, 1))
@@ -64,7 +66,7 @@ def coarser_steps(picture: Image, grid: MeasuredLattice) -> Seed | None:
         return float(np.vdot(flat[inner], moved[inner]) / (np.vdot(flat[inner], flat[inner]) + 1e-6))
 
     own, *others = (min(alike(x, y), alike(-y, x)) for x, y in [(1, 0), *COARSER_STEPS])
-    if max(others) < max(2 * own, own + CLEARLY_COARSER):
+    if max(others) < max(COARSER_TIMES * own, own + CLEARLY_COARSER):
         return None
     x, y = next(
         step for step, other in zip(COARSER_STEPS, others, strict=True) if other > NEARLY_BEST * max(others)
@@ -96,7 +98,7 @@ def _drawn_others() -> Looks:
     diamonds = within(np.abs(x) + np.abs(y), between(*DIAMOND_HALF))
     dots = within(np.hypot(x, y), STUD_RADIUS + between(*DOT_APART) * np.sign(between(*DOT_SIGN)))
     threads = np.sign(np.cos(2 * np.pi * x) + np.cos(2 * np.pi * y))  # over, or under
-    weave = np.abs(np.cos(np.pi * (x + threads * y))) ** between(0.5, 2)
+    weave = np.abs(np.cos(np.pi * (x + threads * y))) ** between(*WEAVE_POWER)
     drawings = np.concatenate([tiles, checks, diamonds, dots, weave])
     drawings *= rng.choice([-1, 1], (len(drawings), 1, 1))
     looks = cells.looks_of(drawings.reshape(-1, SAMPLES).astype(np.float32), SAMPLES)[:, 0]

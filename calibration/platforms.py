@@ -31,7 +31,7 @@ from calibration.levels import (
 )
 
 FLAT_STUDS = 0.03  # a lattice that misses by less is on one level
-MOST_PLATFORMS = 3
+MOST_PLATFORMS = 3  # on one lattice: with more, a bent baseplate could be explained away
 BETTER = 0.72  # times the miss, that a platform must get under: real, bent baseplates gain a fifth from one
 BETTER_AGAIN = 0.85  # and times that, for each further platform
 BETTER_THAN_SLID = 0.85  # times the miss with the same shapes only shifted, as loose baseplates are
@@ -40,6 +40,7 @@ ROUGH_CUTS = 6  # places along each axis where a platform's edge is first tried
 SORTING_ROUNDS = 3  # of fitting the levels, and giving each block to the nearest
 SAME_LEVEL_BLOCKS = 0.8  # the reach of the neighbours that have a say in a block's level
 DAMPING = 1e-2  # keeps a term at 0 that the blocks do not fix
+WEIGHING_ROUNDS = 2  # of a fit: the second discounts the strays that the first shows
 
 Likeliest = Callable[[Mask], int]  # of (shapes, blocks), the shape that is most like a platform
 
@@ -180,7 +181,7 @@ def _sorted(misses: _Misses, shapes: list[Mask]) -> tuple[NDArray[np.intp], Floa
 def _fitted(slopes: Floats, offsets: Floats) -> Floats:
     """The k terms for which `slopes`, (n, 2, k), best give most of the offsets."""
     left = offsets
-    for _ in range(2):
+    for _ in range(WEIGHING_ROUNDS):
         weights = _weights(left)[:, None]
         rows = (slopes * weights[..., None]).reshape(offsets.size, -1)
         normal = rows.T @ rows + DAMPING * np.eye(rows.shape[1])

@@ -13,14 +13,16 @@ from calibration.grain import match_grain
 from calibration.landmarks import Landmarks, camera_from, find_landmarks
 from calibration.result import Calibration, PlacedPhoto
 
-BLOCK = 5  # studs
-LOCKED_MM = 0.8
+BLOCK = 5  # studs along the side of a block: odd, so that it has a middle stud
+LOCKED_MM = 0.8  # a tenth of a stud: the most that the blocks may miss by, at the median
 FAR_MM = 30.0  # a camera that moves less sees tall and flat things move alike
 GRAIN_SUPPORT = 0.6  # of the landmarks' support, that a camera fitted to the grain must keep to be believed
 LEAST_BLOCKS, LEAST_CLEAR = 6, 0.25  # blocks, and a share of those before, that must show studs in both
 NOISE_STUDS = 0.04  # how well a block's place is measured, as a standard error
 REPEATS = 0.35  # as cells.REPEATS, but lower, since noise is less alike over these larger blocks
 LEAST_SUPPORT, CLEARLY_MORE = 6, 1.6  # landmarks for the best stud, and times the next best stud's
+LOCK_ROUNDS = 2  # studs are measured best where they are expected, so a rough camera gets a second look
+NEAR_STUDS = 2  # each way: how far the landmarks' camera may be out
 
 
 def relocate(calibration: Calibration, before: Image, now: Image) -> Calibration | None:
@@ -74,13 +76,16 @@ def _locked_on_studs(calibration: Calibration, before: Image, now: Image, camera
         for image in (before, now)
     )
     were, was_clear = _stud_tops(old, calibration.camera, calibration.size_mm)
-    for _ in range(2):
+    for _ in range(LOCK_ROUNDS):
         are, is_clear = _stud_tops(new, camera, calibration.size_mm)
         clear = was_clear & is_clear
         if clear.sum() < max(LEAST_BLOCKS, LEAST_CLEAR * was_clear.sum()):
             return None
         pixels = camera.pixel_from_table(are[clear])
+        was_near = np.median(np.linalg.norm(are - were, axis=1)[clear]) < LOCKED_MM
         camera = _posed(camera, were[clear], pixels, NOISE_STUDS * calibration.stud_px)
+        if was_near:
+            break
     return camera if np.median(fit.misses_mm(camera, were[clear], pixels)) < LOCKED_MM else None
 
 
@@ -116,7 +121,9 @@ def _stud_tops(relief: Image, camera: Camera, size_mm: tuple[float, float]) -> t
 
 def _on_the_right_stud(camera: Camera, landmarks: Landmarks) -> Camera | None:
     """Studs all look alike: the scenery must clearly prefer one of them to its neighbours."""
-    steps = fit.on_level(cells.square_of(np.arange(-2.0, 3)).reshape(-1, 2) * STUD_MM, 0)
+    steps = fit.on_level(
+        cells.square_of(np.arange(-NEAR_STUDS, NEAR_STUDS + 1.0)).reshape(-1, 2) * STUD_MM, 0
+    )
     cameras = [replace(camera, position_mm=camera.position_mm + step) for step in steps]
     support = np.array([landmarks.support(trial) for trial in cameras])
     runner_up, best = np.sort(support)[-2:]

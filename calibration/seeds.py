@@ -11,7 +11,7 @@ from scipy import fft, ndimage
 
 from calibration.camera import Floats, Image
 
-TILE_PX = 96
+TILE_PX = 96  # over five studs at the coarsest pitch, and small enough that a slant changes little
 QUICK_TILES = 48  # at each scale, in a quick look
 REACH_PX = 32  # the longest shift at which a tile is compared with itself
 PITCH_PX = (3.5, 17.0)  # coarser grids are found in a halved picture
@@ -24,6 +24,7 @@ FAINTEST = 0.3  # of 255: added to that contrast, so that a blank area's noise s
 ROUND_PX = 7  # the square in which a stud's edges run every way
 MOST_SKEW, MOST_STRETCH = 0.45, 1.6  # a cosine and a ratio between two steps: a square grid, seen at a slant
 STRONG_PEAK = 0.6  # of the highest: weaker peaks are not taken for steps of the grid
+LEAST_STRIDE_PX = TILE_PX // 3  # tiles that overlap more show nothing new
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,7 @@ def find_seeds(grey: Image, thorough: bool) -> list[Seed]:
 
 def _seeds_in(grey: Image, thorough: bool) -> list[Seed]:
     if thorough:
-        stride = int(np.clip(min(grey.shape) // THOROUGH_STRIDES, TILE_PX // 3, TILE_PX))
+        stride = int(np.clip(min(grey.shape) // THOROUGH_STRIDES, LEAST_STRIDE_PX, TILE_PX))
         rows, columns = (np.arange(0, side - TILE_PX + 1, stride) for side in grey.shape)
         tiles = sliding_window_view(_detail(grey), (TILE_PX, TILE_PX))[::stride, ::stride]
     else:

@@ -12,6 +12,8 @@ Residuals = Callable[[Floats], Floats]
 OUTLIER = 2.0  # a measurement this many standard errors off counts half
 NUDGE = 1e-5  # of a term's size, for its slope
 SETTLED = 1e-3  # of a term's size: a smaller step ends the search
+ROUNDS = 30  # at most: a camera settles in far fewer
+RETREATS, RETREAT = 8, 3  # a step that makes things worse is tried again so often, each time so much shorter
 
 
 def solve(
@@ -19,7 +21,7 @@ def solve(
     doubts: Residuals,
     start: Floats,
     sizes: Floats,
-    rounds: int = 30,
+    rounds: int = ROUNDS,
     straight: bool = False,
 ) -> Floats:
     """The terms that make `misses` (n, k) and `doubts` (m,) small; both are in standard errors.
@@ -43,11 +45,11 @@ def solve(
             slopes = np.array([(residuals(terms + nudge) - here) / NUDGE for nudge in np.diag(sizes) * NUDGE])
         weighted = slopes * weights
         step = np.linalg.solve(weighted @ slopes.T + 1e-9 * np.eye(len(terms)), -weighted @ here)
-        for _ in range(8):
+        for _ in range(RETREATS):
             there = residuals(terms + step * sizes)
             if weights @ there**2 <= weights @ here**2:
                 break
-            step /= 3
+            step /= RETREAT
         else:
             break
         terms, here = terms + step * sizes, there

@@ -35,6 +35,7 @@ EDGE_MM = 0.4  # edges fade over one step of the canvas, so that they don't alia
 BOLD_POWER = 0.2  # of a random share: under 1, so that most drawings have bold shadows
 LOW_POWER = 1.3  # the same for how low the light is: over 1, so that high lights are commoner
 SHADOW_DARKNESS = (0, 0.6)  # other lights fill a shadow in
+SHADOW_SOFTNESS = (1, 2)  # times EDGE_MM: a wide lamp casts a soft shadow
 FOOT_DARKNESS, FOOT_MM = (0, 0.35), 0.7  # less light reaches the plate this near to a stud
 UNLIT_SIDE = (0.25, 0.7)  # the side that faces away from the lamp
 HIGH_LIGHT_SHARE, LOW_LIGHT_SHARE = 0.3, 0.7  # of BRIGHTEST_SIDE: from any light, and more from a low one
@@ -123,7 +124,7 @@ def _drawings(lean: int) -> Image:
     lit = np.maximum(-(np.exp(1j * np.angle(spots)) * away.conj()).real, 0)
     beyond_side = _outside_sweep(spots, np.array([foot]))
 
-    beyond_shadow = _outside_sweep(spots - foot, away * LONGEST_SHADOW_MM * low) / between(1, 2)
+    beyond_shadow = _outside_sweep(spots - foot, away * LONGEST_SHADOW_MM * low) / between(*SHADOW_SOFTNESS)
     picture = painted(np.ones(1, np.float32), beyond_shadow, 1 - between(*SHADOW_DARKNESS) * bold)
     picture *= 1 - between(*FOOT_DARKNESS) * bold * np.exp(-np.maximum(beyond_side, 0) / FOOT_MM)
     share = HIGH_LIGHT_SHARE + LOW_LIGHT_SHARE * low

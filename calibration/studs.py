@@ -24,6 +24,8 @@ HANDHELD_SLANT_DEG = 62.0  # a phone tilted 55° sees a board in the upper part 
 NARROW_VIEW_DEG, NARROW_SLANT_DEG = 12, 25  # so narrow a view shows no perspective to vouch for more slant
 EDGE_SHARE = 0.002  # of the picture's long side: an outline this near to the edge runs out of it
 SMALL_SIDE_PX = 1280  # in a smaller picture, a usual table's studs may not show at all
+FRAME_STEP_PX, OUTLINE_MM = 20, 0.5  # a lens bends the picture's edge: how finely it is followed, and kept
+LIGHT_SPOTS = 60  # along each side of the board, where its brightness is sampled
 NO_STUDS = (
     "No baseplate's studs show in the picture: aim the camera down at the baseplates, near enough, in focus "
     "and in good light, or give a bare table's four corners and size."
@@ -138,9 +140,9 @@ def in_view(board: shapely.Polygon, camera: Camera) -> shapely.Polygon:
     frame = shapely.box(0, 0, camera.size_px[0] - 1, camera.size_px[1] - 1)
     if shapely.contains_xy(frame, *pixels.T).all():
         return board
-    seen = shapely.Polygon(pixels).buffer(0).intersection(frame).segmentize(20)
+    seen = shapely.Polygon(pixels).buffer(0).intersection(frame).segmentize(FRAME_STEP_PX)
     seen = shapely.transform(seen, camera.table_from_pixel).buffer(0.01).intersection(board)
-    return shapely.Polygon(max(shapely.get_parts(seen), key=shapely.area).simplify(0.5).exterior)
+    return shapely.Polygon(max(shapely.get_parts(seen), key=shapely.area).simplify(OUTLINE_MM).exterior)
 
 
 def _is_cut_off(outline: shapely.Polygon, camera: Camera) -> bool:
@@ -150,7 +152,7 @@ def _is_cut_off(outline: shapely.Polygon, camera: Camera) -> bool:
 
 
 def _colours_on(outline: shapely.Polygon, camera: Camera, image: Image) -> Image:
-    spots = cells.square_of(np.linspace(0, 1, 60)).reshape(-1, 2) * outline.bounds[2:]
+    spots = cells.square_of(np.linspace(0, 1, LIGHT_SPOTS)).reshape(-1, 2) * outline.bounds[2:]
     pixels = camera.pixel_from_table(fit.on_level(spots[shapely.contains_xy(outline, *spots.T)], 0))
     columns, rows = np.clip(pixels, 0, np.array(camera.size_px) - 1).astype(int).T
     return np.asarray(image[rows, columns])

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration import advice, fit
 from calibration.camera import Camera
-from calibration.fit import SLACK_MM, Belief, Evidence
+from calibration.fit import HANDHELD_SLACK_MM, SLACK_MM, Belief, Evidence
 from calibration.result import CalibrationError
 
 FAR_WORSE = 1.6  # times the best fit's miss: on bent plates, any freedom fits somewhat better
@@ -19,6 +19,7 @@ EXPLAINED_BY_BENDING = 0.015  # a stretch: so slight a disagreement never overru
 WRONG_HINT = 3.0  # standard errors between EXIF and the perspective, at which EXIF is dropped
 HOPELESS_MM = 4 * SLACK_MM  # so bad a miss overrules the height even with little tilt
 STRETCH_DOUBT = 0.3  # a logarithm: wide enough for a 4:3 picture that was stretched to 16:9
+NEEDLESS_HINT = 0.25  # of EXIF's doubt: a perspective with less gains nothing from it
 
 
 def fit_webcam(evidence: Evidence, height_mm: float) -> Camera:
@@ -52,17 +53,19 @@ def fit_handheld(evidence: Evidence, focal_hint_px: float | None) -> tuple[Camer
     """The camera, and the doubt that is left in its focal length, as a share."""
     usual, hinted = fit.handheld(evidence.size_px, None), fit.handheld(evidence.size_px, focal_hint_px)
     camera = fit.fit_camera(evidence, usual)
-    if evidence.miss_mm(camera) > 2 * SLACK_MM:
+    if evidence.miss_mm(camera) > HANDHELD_SLACK_MM:
         cropped = replace(usual, centre_doubt=CROPPED_DOUBT, bend_doubt=fit.WEBCAM_BEND_DOUBT)
         other = fit.fit_camera(evidence, cropped)
         stretch, _, stretched_miss_mm = _stretch(evidence, usual)
-        if np.hypot(stretched_miss_mm, 2 * SLACK_MM) < min(evidence.miss_mm(camera), evidence.miss_mm(other)):
+        if np.hypot(stretched_miss_mm, HANDHELD_SLACK_MM) < min(
+            evidence.miss_mm(camera), evidence.miss_mm(other)
+        ):
             _refuse_stretch(stretch)
-        if np.hypot(evidence.miss_mm(other), 2 * SLACK_MM) < evidence.miss_mm(camera):
+        if np.hypot(evidence.miss_mm(other), HANDHELD_SLACK_MM) < evidence.miss_mm(camera):
             return other, fit.focal_doubt(evidence, other)
     doubt = fit.focal_doubt(evidence, camera)
     apart = abs(np.log(hinted.focal_px / camera.focal_px)) / np.hypot(doubt, hinted.focal_doubt)
-    if hinted == usual or doubt < hinted.focal_doubt / 4 or apart > WRONG_HINT:
+    if hinted == usual or doubt < hinted.focal_doubt * NEEDLESS_HINT or apart > WRONG_HINT:
         return camera, doubt
     # Bent plates mislead a weak perspective, so it counts against EXIF only as far as it can be trusted.
     focal_px = np.exp(

@@ -13,6 +13,7 @@ from calibration import advice, cells, debug, fit, sketches
 from calibration.camera import Camera, Floats, Image
 from calibration.corners import calibrate_from_corners
 from calibration.grain import match_grain
+from calibration.landmarks import SIFT_BLUR_PX, SIFT_LAYERS
 from calibration.placing.known import measure, measurements_of
 from calibration.placing.matching import FEW_FEET, shared_feet
 from calibration.relocate import with_camera
@@ -25,7 +26,7 @@ TILTS_DEG = (0.0, 35.0)  # a photo is straightened as if tilted by each: feature
 FAR_END = 0.12  # of a slanting photo: too coarse to be worth straightening
 MOST_COMPARED = 3  # placed pictures: the first, and the latest
 SAME_SPOT = 0.003  # of the table's diagonal: how far off a matched mark may be
-LEAST_MARKS = 20
+LEAST_MARKS = 20  # fewer may agree by chance
 LEAST_SPREAD = 0.3  # the share of the table that the marks must span, or they may all be on one roof
 SAME_GRAIN = 0.4  # a correlation
 WORST_MM = 2.0  # between the matched surface and what any camera could see
@@ -38,6 +39,9 @@ BORDER_PX = 9  # the square kept clear of a straightened picture's black border,
 MOST_MARKS = 2500  # in a picture, which bounds the time that matching takes
 LEAST_CONTRAST, MOST_EDGINESS = 0.02, 25  # SIFT's limits: lax, since grain is faint and streaky
 CLEAR_MATCH = 0.8  # of the next best match's distance: anything nearer to a tie may be the wrong mark
+GRAIN_SCALES = (3, 1)  # the grain is matched coarsely first, which finds its way from further off
+WIDER_PER_DEG = 0.01  # a share: a slanting photo is straightened wider, to keep its near end's detail
+NOISE_PX = 1.0  # a blur: finer detail is the sensor's, not the table's
 NEEDS_CORNERS = "The table was not recognised in this photo: tap its four corners."
 WHICH_WAY = "The photo doesn't show which way round the table is: check the corners, and the scenery."
 
@@ -114,7 +118,7 @@ def place_by_surface(photo: Photo, placed: Sequence[PlacedPhoto]) -> PlacedPhoto
 
 def _on_the_grain(photo: PlacedPhoto, known: PlacedPhoto, belief: fit.Belief) -> Calibration | None:
     """Marks on low things pull the camera off, so the whole surface must then agree."""
-    for coarse in (3, 1):
+    for coarse in GRAIN_SCALES:
         if not (matched := match_grain(known, photo, coarse)):
             return None
         evidence, alike = matched
@@ -169,7 +173,7 @@ def _marks_in(photo: Photo, focal_px: float) -> Iterator[tuple[Floats, Image]]:
         near = corners.copy()
         near[:2, 1] = height * FAR_END * tilt_deg / max(TILTS_DEG)
         flat = lens.table_from_pixel(near) * (1, -1)
-        flat = (flat - flat.min(0)) * width * (1 + tilt_deg / 100) / np.ptp(flat, axis=0).max()
+        flat = (flat - flat.min(0)) * width * (1 + tilt_deg * WIDER_PER_DEG) / np.ptp(flat, axis=0).max()
         warp = cv2.getPerspectiveTransform(near, flat.astype(np.float32))
         pixels, descriptions = _marks(cv2.warpPerspective(grey, warp, flat.max(0).astype(int).tolist()))
         if len(pixels):
@@ -182,11 +186,11 @@ def _marks_in(photo: Photo, focal_px: float) -> Iterator[tuple[Floats, Image]]:
 def _marks(grey: Image) -> tuple[Floats, Image]:
     """With the contrast evened out, so that faint grain counts as much as bright bricks."""
     light, square = grey.astype(np.float32), (LIGHTING_PX, LIGHTING_PX)
-    detail = cv2.GaussianBlur(light, (0, 0), 1.0) - cv2.blur(light, square)
+    detail = cv2.GaussianBlur(light, (0, 0), NOISE_PX) - cv2.blur(light, square)
     contrast = cv2.blur(np.abs(detail), square) + FAINTEST
     even = np.clip(128 + GREY_LEVELS * detail / contrast, 0, 255).astype(np.uint8)
     shown = cv2.erode((grey > 0).astype(np.uint8), np.ones((BORDER_PX, BORDER_PX), np.uint8))
-    sift = cv2.SIFT.create(MOST_MARKS, 3, LEAST_CONTRAST, MOST_EDGINESS, 1.6, True)
+    sift = cv2.SIFT.create(MOST_MARKS, SIFT_LAYERS, LEAST_CONTRAST, MOST_EDGINESS, SIFT_BLUR_PX, True)
     points, descriptions = sift.detectAndCompute(even, shown)
     return np.array([point.pt for point in points]).reshape(-1, 2), descriptions
 

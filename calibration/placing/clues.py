@@ -17,7 +17,7 @@ from calibration.result import Calibration
 
 RIM_STUDS = 12  # kept round the board, in case it was found too small
 SURE_EDGE_STUDS = 2  # nearer to the picture's edge, the board may only seem to end
-PLAIN_STUDS = 0.45  # the likeness, over 3 × 3 studs, of open ground
+PLAIN_STUDS = 0.45  # the likeness, over a patch, of open ground
 COLOUR_BLOCK = 4  # studs: the ground's colour is taken in blocks of this side
 BRIGHTNESS_WEIGHT = 0.45  # against hue, since shadows and sheen change brightness alone
 UNLIKE_GROUND = (0.13, 0.30)  # differences of logarithms: from surely ground to surely not
@@ -30,6 +30,7 @@ FAINTEST_TINT = 0.02  # in logarithms: a fainter difference gives less than a un
 MOST_HUE = 0.3  # in logarithms: capped, so that one vivid plate does not outweigh the rest
 LEAST_PLAIN = 0.4  # of a block: with less open ground, it takes its colour from the nearest that has more
 FOOT_STUDS = 1.3  # how far towards the lens open ground is looked for: just past a thing's blurred edge
+PATCH_STUDS = 3  # the square over which a clue is averaged, since one stud's is noisy
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +78,9 @@ def find_clues(ground: GroundMap, calibration: Calibration) -> Clues:
 
     likeness = np.minimum(ground.along_x, ground.along_y)[part]
     shades = _shades(colours)
-    plain = on_board & (ndimage.uniform_filter(likeness, 3) > PLAIN_STUDS) & (likeness > PLAIN_STUDS)
+    plain = (
+        on_board & (ndimage.uniform_filter(likeness, PATCH_STUDS) > PLAIN_STUDS) & (likeness > PLAIN_STUDS)
+    )
     studs = plain.astype(float)
     if not calibration.studded:
         plain = on_board & _like_most(shades, on_board)
@@ -86,7 +89,7 @@ def find_clues(ground: GroundMap, calibration: Calibration) -> Clues:
     hidden = unlike * np.interp(likeness, *HIDDEN_BY_LIKENESS) * ndimage.minimum_filter(on_board, 3)
     clear = (1 - unlike) * on_board * (np.interp(likeness, *CLEAR_BY_LIKENESS) if calibration.studded else 1)
 
-    tints = cv2.blur(apart * hidden[..., None], (3, 3))
+    tints = cv2.blur(apart * hidden[..., None], (PATCH_STUDS, PATCH_STUDS))
     tints /= np.linalg.norm(tints, axis=-1, keepdims=True) + FAINTEST_TINT
     hues = np.clip(shades[..., :2] - shades[plain, :2].sum(0) / max(plain.sum(), 1), -MOST_HUE, MOST_HUE)
     feet = hidden * _towards_lens(clear, spots_mm, calibration)

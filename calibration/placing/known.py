@@ -19,6 +19,8 @@ from calibration.search import WORST_SHIFT_STUDS
 from calibration.studs import stud_evidence
 
 LEAST_BLOCKS = 12  # of studs, to say anything of the lens
+PITCH_PX = 12.0  # finer pictures are shrunk to this: with the camera known, a search's pitch is not needed
+FURTHEST = 0.7  # of the picture's diagonal, from its middle: well past the corners, and short of any fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,7 @@ def measurements_of(photo: PlacedPhoto) -> Measurements:
 
 def measure(image: Image, calibration: Calibration) -> Measurements:
     """With the camera known, there is no need to search for the studs."""
-    picture = cells.shrunk(image, cells.WORKING_PITCH_PX * 0.8 / calibration.stud_px)
+    picture = cells.shrunk(image, PITCH_PX / calibration.stud_px)
     camera = fit.resized(calibration.camera, (picture.shape[1], picture.shape[0]))
     pitch_px = calibration.stud_px * picture.shape[1] / image.shape[1]
     relief = cells.relief_of(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), pitch_px)
@@ -80,6 +82,6 @@ def _pixels(camera: Camera, studs: Floats, z_mm: float) -> Floats:
     local = (points - camera.position_mm) @ camera.camera_from_table.T
     ahead = (
         np.hypot(local[..., 0], local[..., 1])
-        < local[..., 2] * 0.7 * np.hypot(*camera.size_px) / camera.focal_px
+        < local[..., 2] * FURTHEST * np.hypot(*camera.size_px) / camera.focal_px
     )
     return np.where(ahead[..., None], camera.pixel_from_table(points), np.nan)

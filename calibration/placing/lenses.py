@@ -36,7 +36,7 @@ def with_shared_lens(photo: PlacedPhoto, others: Sequence[PlacedPhoto]) -> Place
         focal_px=focal_px, focal_doubt=fit.SAME_LENS_DOUBT, distortion=(k1, k2), bend_doubt=SHARED_BEND_DOUBT
     )
     shared = fit.fit_camera(own.evidence, belief)
-    if own.evidence.miss_mm(shared) > np.hypot(own.evidence.miss_mm(camera), fit.SLACK_MM * 2):
+    if own.evidence.miss_mm(shared) > np.hypot(own.evidence.miss_mm(camera), fit.HANDHELD_SLACK_MM):
         return photo  # cropped, say
     notes = [note for note in photo.calibration.advice if note != advice.LENS_ASSUMED]
     notes += advice.about_lens(weights.sum() ** -0.5) if len(notes) < len(photo.calibration.advice) else ()

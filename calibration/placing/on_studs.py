@@ -19,11 +19,12 @@ from calibration.studs import StudReading, read_studs
 # Leads over the next best place, in the scores of `matching`. A plain edge of one baseplate gives 48.
 SAFE_LEAD, LEAST_LEAD = 45.0, 14.0
 FACING_LEAD = 30.0  # against pictures from the far side alone, a stud nearer looks like a brick higher
-FACING_DEG = 130.0
+FACING_DEG = 130.0  # two photos further apart round the table face each other
 LEAST_SHARED_FEET = 0.22  # of those that chance would not explain: one table gives over 0.27, two under 0.18
 LEAST_OVERLAP = 0.25  # of the board, that a photo must have in common with one that is placed
 MOST_SPILL = 0.1  # of its studs, that may lie off the board
 ONLY_FIGURES = 90.0  # the feet of about a dozen
+TELLING_FEET = 0.25  # of the most in common with any picture: one with fewer says too little of the table
 ANOTHER_TABLE = "It looks like another table, or the scenery has been moved: take it again, of this table."
 ALL_MOVED = (
     "Too little stands where it stood to tell which way round the board is: move fewer pieces between "
@@ -69,7 +70,7 @@ def place_on_studs(
     if counts.max() < FEW_FEET:
         best = _least_turned(new, placings, placed[0])
         placings = [placing for placing in placings if placing.quarters == best.quarters]
-    elif shares[counts >= counts.max() / 4].max() < LEAST_SHARED_FEET:
+    elif shares[counts >= counts.max() * TELLING_FEET].max() < LEAST_SHARED_FEET:
         raise CalibrationError(ANOTHER_TABLE if counts.max() > ONLY_FIGURES else ALL_MOVED)
     photo = _in_frame(new, best, placed[0])
     shift_lead = max(least_lead, FACING_LEAD) if all(_faces(photo, other) for other in placed) else least_lead
