@@ -13,18 +13,20 @@ SMALL_PX, SMALLEST_PX = 8.5, 5.5  # between studs: a badge's tiles begin to blur
 USUAL_VIEW_DEG, WIDEST_VIEW_DEG = (45.0, 115.0), 157.0  # of webcams and phones, from corner to corner
 VAGUE_FOCAL = 0.05  # a share, which moves a badge at the picture's edge by about 2 mm
 WRONG_HEIGHT = 0.1  # a share, between the told height and the perspective's: more than a tape's slip
+OFF_CENTRE = 0.04  # of the diagonal: no lens sits so far from its sensor's middle
 FULL_HD_PX = 1920  # the long side of 1080p, which most webcams can give
 DARK_LEVEL = 45  # of 255, in the board's brightest channel: below it, noise confuses colours
 BLEACHED_LEVEL = 245  # of 255: with every channel so bright, no colour is left
 MOST_BLEACHED = 0.04  # of the board: less is only glints and white bricks
 LEAST_STUDDED = 0.4  # of the board: well under all of it, since scenery hides studs too
-MOST_ERROR_MM = 1.3  # a worse fit suggests loose or bent plates, or a stretched picture
+MOST_ERROR_MM = 1.15  # real baseplates give up to 1: more suggests loose plates, platforms or a stretch
 LENS_ASSUMED = (
     "The photo looks straight down, so a usual phone's lens was assumed: take it from a little to one side, "
     "or give a webcam's height."
 )
 MOST_BLUR_MM = 1.7  # a standard deviation on the table: with more, the tiles of a badge run together
 BLURRED = "The photo is blurred: hold the phone still, tap the board to focus, and take it again."
+CROPPED = "The picture seems cropped or stretched, so tall things may be misplaced: use it as it was taken."
 CUT_OFF = "The board runs out of the picture"
 MEASURE = "measure straight down from the lens to the table, and check the unit"
 
@@ -39,8 +41,10 @@ def about_camera(camera: Camera, told_height_mm: float) -> tuple[str, ...]:
     if abs(np.log(height_mm / told_height_mm)) > WRONG_HEIGHT:
         notes.append(
             f"The perspective shows about {round(height_mm, -1):g} mm, not a {told}: {MEASURE}. "
-            "If it is right, the picture may be stretched."
+            "If it is right, the picture may be stretched or cropped."
         )
+    elif fit.off_centre(camera) > OFF_CENTRE:
+        notes.append(CROPPED)
     elif not is_usual_lens(camera):
         notes.append(f"A {told} would mean an unusual {view_deg:.0f}° lens: {MEASURE}.")
     if tilt_deg > STEEP_DEG:
@@ -91,6 +95,6 @@ def about_board(cut_off: bool, studded_share: float, error_mm: float, handheld: 
     if error_mm > MOST_ERROR_MM:
         notes.append(
             f"The studs are {error_mm:.1f} mm out of line: lay the baseplates flat and push them together, "
-            "and check that the picture is not stretched."
+            "leave half of them free of platforms, and check that the picture is not stretched."
         )
     return tuple(notes)

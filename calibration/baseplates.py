@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 from calibration import cells, debug, fit, sketches, stud_look
 from calibration.board import find_board
 from calibration.camera import STUD_MM, Floats, Image
+from calibration.cells import Mask
 from calibration.ground import GroundMap, map_ground
 from calibration.lattice import BLOCK, rough_camera
 from calibration.levels import Level, fixes_a_plane, stacked
@@ -33,6 +34,7 @@ class Baseplates:
     board: shapely.Polygon  # in the lattice's studs
     studs: Floats  # (n, 2) the middles of the blocks that were measured
     pixels: Floats  # (n, 2) where their tops are, or would be if a platform's were on the ground
+    sound: Mask  # (n,) those near enough to the lattice to fit a camera to
 
 
 def find_baseplates(image: Image, belief: fit.Belief) -> Baseplates | None:
@@ -56,12 +58,14 @@ def _baseplates_under(levels: list[Level], copy: WorkingCopy) -> Baseplates | No
     debug.show("board", lambda: sketches.board(plan, board))
     if board is None or board.area < LEAST_STUDS or min(np.ptp(board.exterior.xy, 1)) < LEAST_SIDE_STUDS:
         return None
-    sound = shapely.contains_xy(board, *studs.T) & np.concatenate([copy.sound(level) for level in levels])
+    inside = shapely.contains_xy(board, *studs.T)
+    sound = inside & np.concatenate([copy.sound(level) for level in levels])
     if sound.mean() < LEAST_SOUND or not fixes_a_plane(studs[sound]):
         return None
     # With the platforms' blocks too, the camera is held as firmly under them as elsewhere.
     pixels = lattice.unchecked(studs + np.vstack([level.offsets for level in levels]))
-    return Baseplates(lattice.size_px, copy.pitch_px, maps[0], board, studs[sound], pixels[sound])
+    measured = studs[inside], pixels[inside], sound[inside]
+    return Baseplates(lattice.size_px, copy.pitch_px, maps[0], board, *measured)
 
 
 def _mapped(level: Level, all_studs: Floats, lens_mm: Floats, copy: WorkingCopy) -> GroundMap:

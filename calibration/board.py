@@ -24,6 +24,7 @@ MOST_HIDDEN_ROWS = 2 * PLATE_STUDS  # beyond the last studs: a whole baseplate m
 BESIDE = 6  # studs from the board to where the table's colour is taken
 THICKEST_WALL = 3  # studs
 OTHER_COLOUR = 40  # a distance between two BGR values
+USUAL_LEVEL, MOST_GAIN = 100, 3  # of 255: a darker picture is brightened to it, but not until it is all noise
 EVEN_PERCENT = 80  # of a gap, that must have one colour for it to be bare table
 LEAST_NOTCH = 13  # studs along each side of a gap in the board
 STUDDED = 0.25  # the likeness, over a patch, at which studs show; low, since specks are then dropped
@@ -46,10 +47,11 @@ LEAST_CHANGE = OTHER_COLOUR / 2  # a fainter change of colour at an edge counts 
 
 def find_board(ground: GroundMap) -> shapely.Polygon | None:
     """The board's outline in the lattice's studs. Where it leaves the picture, it ends a little outside."""
-    along_x, along_y, visible, tints = ground.along_x, ground.along_y, ground.visible, ground.colours
+    along_x, along_y, visible = ground.along_x, ground.along_y, ground.visible
     studded = _studded(along_x, along_y)
     if not studded.any():
         return None
+    tints = _brightened(ground.colours, visible)
     # An edge of the board is a strong wave across itself, so each pair is judged by the waves along it.
     bottom, top = _span(along_x, studded, visible, tints)
     left, right = _span(along_y.T, studded.T, visible.T, tints.swapaxes(0, 1))
@@ -57,6 +59,12 @@ def find_board(ground: GroundMap) -> shapely.Polygon | None:
     inside[bottom:top, left:right] = True
     board = polygon_of(inside & ~_notches(inside, studded, visible, tints, along_x + along_y))
     return board and shapely.transform(_on_seams(board), lambda corners: corners + ground.first - 0.5)
+
+
+def _brightened(colours: Image, visible: Mask) -> Floats:
+    """In a dim room, all colours are nearer to one another."""
+    level = np.median(colours[visible].max(-1))
+    return np.asarray(colours * np.clip(USUAL_LEVEL / (level + 1), 1, MOST_GAIN), float)
 
 
 def _studded(along_x: Floats, along_y: Floats) -> Mask:

@@ -205,6 +205,12 @@ def view_deg(camera: Camera) -> float:
     return float(2 * np.degrees(np.arctan(np.hypot(*camera.size_px) / 2 / camera.focal_px)))
 
 
+def off_centre(camera: Camera) -> float:
+    """How far the lens's axis is from the picture's middle, as a share of the diagonal."""
+    size_px = np.array(camera.size_px)
+    return float(np.linalg.norm(camera.centre_px - size_px / 2) / np.linalg.norm(size_px))
+
+
 def stud_px_at(camera: Camera, spot_mm: Floats) -> float:
     """The side of a square with the area that one stud's cell has in the picture."""
     return float(np.sqrt(abs(np.linalg.det(steps_px_at(camera, spot_mm)))))

@@ -20,6 +20,7 @@ LEAST_BLOCKS = 5  # on one level
 LEAST_STEP_MM = 2.0  # well under a plate's 3.2: levels that differ by less are one
 OFF_STUDS = 0.12  # a block further from its level is not on it, and counts no more against it
 BENT_STUDS = 0.068  # a level that misses by more lies over several; real, bent baseplates stay just under
+BUILT_ON_STUDS = 0.06  # the median miss of a level that shares the ground's lattice, and is not askew
 MOST_SCALE = 1.5  # of a platform's studs, which are then a third of the way up to the lens
 GAP_STUDS = 20  # between two levels' nearest blocks: a platform's side, and the ground that it hides
 LEAST_GROUND = 0.12  # of all blocks: a lower level with fewer is not believed
@@ -73,10 +74,12 @@ def stacked(first: Level, others: list[Level], belief: fit.Belief) -> list[Level
     """
     levels, scales = [first], np.ones(1)
     for other in others:
-        if _adjoins(other, levels):
-            joined, their_scales = fitted_together([*levels, other])
-            if 1 / MOST_SCALE < their_scales[-1] < MOST_SCALE and not joined[-1].is_bent:
-                levels, scales = joined, their_scales
+        if not _adjoins(other, levels):
+            continue
+        (*known, new), their_scales = fitted_together([*levels, other])
+        apart = np.hypot(*new.offsets.T)
+        if 1 / MOST_SCALE < their_scales[-1] < MOST_SCALE and np.median(apart) < BUILT_ON_STUDS:
+            levels, scales = [*known, new.only(apart < NEAR_STUDS)], their_scales
     if len(levels) == 1:
         return levels
     lattice = levels[0].lattice

@@ -20,7 +20,7 @@ from calibration.seeds import Seed, find_seeds
 QUICK_TRIES, MOST_TRIES = 3, 8  # seeds
 PLENTY_OF_BLOCKS = 64  # a whole baseplate: with that many from a quick look, there is no need for another
 SEED_BLOCKS = 10  # about as many as there are for each seed on a field of studs
-LEAST_SEEDS, LEAST_SEED_SHARE = 2, 0.15  # of the board's pitch: with so many left, another level is sought
+LEAST_SEEDS, LEAST_SEED_SHARE = 2, 0.1  # of the board's pitch: with so many left, another level is sought
 SAME_PITCH = 0.3  # a logarithm: at a slant or on a platform, one board's studs differ this much
 SPENT_BLOCKS = 1.2  # a seed this near to a lattice's blocks would only grow into it again
 ROUGH_PATCH_STUDS = 32  # seen as from one side, in the first and quicker search for the studs' tops

@@ -67,24 +67,25 @@ def read_studs(image: Image, camera_height_mm: float | None, focal_hint_px: floa
         raise CalibrationError((NO_STUDS_HANDHELD if handheld else NO_STUDS) + small)
     _refuse_tiny(plates.pitch_px, plates.size_px, handheld)
     origin = np.array(plates.board.bounds[:2])
-    evidence = stud_evidence(
-        (plates.studs - origin) * STUD_MM, plates.pixels, plates.size_px, plates.pitch_px
+    spots_mm = (plates.studs - origin) * STUD_MM
+    evidence, with_strays = (
+        stud_evidence(spots_mm[kept], plates.pixels[kept], plates.size_px, plates.pitch_px).resized(size_px)
+        for kept in (plates.sound, np.ones_like(plates.sound))
     )
-    evidence = evidence.resized(size_px)
     if camera_height_mm is None:
         camera, focal_doubt = fit_handheld(evidence, focal_hint_px)
     else:
         camera, focal_doubt = fit_webcam(evidence, camera_height_mm), 0.0
-    miss_mm = evidence.miss_mm(camera)
-    _refuse_askew(camera, evidence.points_mm.mean(0), miss_mm, handheld)
+    _refuse_askew(camera, evidence.points_mm.mean(0), evidence.miss_mm(camera), handheld)
 
     board = shapely.transform(plates.board, lambda studs: (studs - origin) * STUD_MM)
     outline = in_view(board, camera)
     size_mm = board.bounds[2:]
     stud_px = fit.stud_px_at(camera, np.array(size_mm) / 2)
     _refuse_tiny(stud_px, size_px, handheld)
-    error_mm = float(np.hypot(miss_mm, SHADING_MM))
-    studded_share = len(plates.studs) * (BLOCK * STUD_MM) ** 2 / outline.area
+    # A lattice that has slipped still fits the blocks where it happens to be in step, so all count.
+    error_mm = float(np.hypot(with_strays.miss_mm(camera), SHADING_MM))
+    studded_share = len(evidence.pixels) * (BLOCK * STUD_MM) ** 2 / outline.area
     notes = (
         *(() if camera_height_mm is None else advice.about_camera(camera, camera_height_mm)),
         *advice.about_lens(focal_doubt),

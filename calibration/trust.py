@@ -14,6 +14,9 @@ from calibration.result import CalibrationError
 FAR_WORSE = 1.6  # times the best fit's miss: on bent plates, any freedom fits somewhat better
 TELLING_TILT_DEG = 8.0  # with less, perspective says little of the height
 CROPPED_DOUBT = 0.05  # of the diagonal: how far off the middle the lens of a cropped picture may be
+MOST_CROPPED = 0.22  # of the diagonal: a lens further off the middle only stands in for a stretch
+CLEARLY_CROPPED = 1.45  # times a cropped fit's miss: on bent plates, a wrong height's stays under it
+WRONG_HEIGHT_DOUBT = 1.0  # a share: so wide that the perspective alone decides
 LEAST_STRETCH = 0.007  # less moves nothing by over 2 mm, and loose or bent plates can look like it
 EXPLAINED_BY_BENDING = 0.015  # a stretch: so slight a disagreement never overrules a height
 WRONG_HINT = 3.0  # standard errors between EXIF and the perspective, at which EXIF is dropped
@@ -29,10 +32,7 @@ def fit_webcam(evidence: Evidence, height_mm: float) -> Camera:
     if evidence.miss_mm(trusting) < SLACK_MM:
         return trusting
     stretch, unstretched, stretched_miss_mm = _stretch(evidence, told)
-    doubting = [
-        fit.fit_camera(evidence, Belief(height_mm, 1.0, centre_doubt=centre_doubt))
-        for centre_doubt in (fit.CENTRE_DOUBT, CROPPED_DOUBT)
-    ]
+    doubting = _other_cameras(evidence, told)
     good_mm = np.hypot(FAR_WORSE * np.nanmin([*map(evidence.miss_mm, doubting), stretched_miss_mm]), SLACK_MM)
     if evidence.miss_mm(trusting) < good_mm:
         return trusting
@@ -47,6 +47,16 @@ def fit_webcam(evidence: Evidence, height_mm: float) -> Camera:
             _refuse_stretch(stretch)
             return trusting
     return overruling if overruling and (telling or evidence.miss_mm(trusting) > HOPELESS_MM) else trusting
+
+
+def _other_cameras(evidence: Evidence, told: Belief) -> list[Camera]:
+    """If the height is wrong, and if the picture was cropped. At a slant both may fit."""
+    raised = fit.fit_camera(evidence, replace(told, height_doubt=WRONG_HEIGHT_DOUBT))
+    cropped = fit.fit_camera(evidence, replace(told, centre_doubt=CROPPED_DOUBT))
+    if not fit.off_centre(cropped) < MOST_CROPPED:
+        return [raised]
+    is_clear = evidence.miss_mm(raised) > CLEARLY_CROPPED * evidence.miss_mm(cropped)
+    return [cropped] if is_clear else [raised, cropped]
 
 
 def fit_handheld(evidence: Evidence, focal_hint_px: float | None) -> tuple[Camera, float]:

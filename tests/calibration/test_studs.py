@@ -185,6 +185,14 @@ def test_a_clear_perspective_overrules_the_height(times):
     assert f"not a camera height of {TILTED.position_mm[2] * times:.0f} mm" in found.advice[0]
 
 
+def test_a_cropped_picture_does_not_overrule_the_height():
+    whole = camera_over((240, 128), 560, (1100, 600), tilt_deg=20, k1=-0.1)
+    found = calibrate_from_studs(FIELD.picture(whole)[:, :800].copy(), whole.position_mm[2])
+    assert_right(found, replace(whole, size_px=(800, 600)))
+    assert found.camera.position_mm[2] == pytest.approx(whole.position_mm[2], rel=0.01)
+    assert [note for note in found.advice if "seems cropped" in note]
+
+
 @pytest.mark.parametrize(
     ("camera", "scales", "cause"),
     [
@@ -207,6 +215,19 @@ def test_plates_too_bent_for_any_fit_are_blamed_on_neither_the_height_nor_a_stre
     )
     found = calibrate_from_studs(bent, camera.position_mm[2])
     assert found.camera.position_mm[2] == pytest.approx(camera.position_mm[2], rel=0.03)
+
+
+def test_a_poor_fit_says_how_poor_it_is():
+    x, y = np.meshgrid(np.arange(800, dtype=np.float32), np.arange(600, dtype=np.float32))
+    warped = cv2.remap(FIELD.picture(ABOVE), x + 2 * np.sin(y / 45), y + 2 * np.sin(x / 55), 1)
+    found = calibrate_from_studs(warped, 520)
+    assert worst_on_grid_mm(found.camera, ABOVE, SIZE) < found.error_mm < 2
+    assert f"{found.error_mm:.1f} mm out of line" in found.advice[0]
+
+
+def test_walls_on_the_edge_are_told_from_the_table_in_a_dim_room():
+    camera = camera_over(MIDDLE, 680)
+    assert calibrate_from_studs(CLUTTER["walls all round"].picture(camera) // 3, 680).size_mm == SIZE
 
 
 def test_a_picture_too_small_to_show_studs_says_so():
