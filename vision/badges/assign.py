@@ -22,7 +22,7 @@ from vision.things import Mount, Piece, Sighting, UnknownBadge
 
 UNCLEAR = "its badge is too unclear to read"
 TOO_FAR = "it is too far off to tell how high it stands: look from nearer"
-HAT_MM = 44.8
+HAT_MM = 44.8  # a badge on a bare head, which is what an unknown one is taken for
 TWIN_MARGIN = 6.0  # by which one of two like badges must beat the other
 USUAL_STANCE = 2.0  # a cost that most units come under
 WITNESS_WORTH = 6.0  # a badge that another picture bears out may cost this much more
@@ -31,6 +31,8 @@ SAME_FLOOR_ODDS = 30.0  # that two raised figures share a floor, if they touch a
 NEIGHBOURS_MM = 70.0  # those odds fall by e for each such distance between them
 BESIDE_BOARD_MM = 3 * STUD_MM  # a badge of unknown height may seem this far out
 TURRET_SLACK_SHARE = 0.15  # of its distance from the hull's badge, whose heading is a little out
+HEADING_LEVER_MM = 3 * STUD_MM  # one badge's seams give as good a heading as two badges this far apart
+LOW_MOUNT_MM = 2 * BRICK_MM  # so low a badge is the size of a spare, and has no body under it
 
 
 @dataclass(frozen=True)
@@ -154,7 +156,9 @@ class _Assignment:
         mount, camera = piece.badge, self.camera
         high_mm, error_mm = badge.height_mm(camera)
         z_mm = max(0.0, high_mm - mount.height_mm)
-        low, high = (badge.feet(camera, mount, each) for each in (-mount.height_mm, z_mm + 4 * error_mm))
+        low, high = (
+            badge.feet(camera, mount, each) for each in (-mount.height_mm, z_mm + feet.FLOOR_REACH * error_mm)
+        )
         walls = self.floors.along(low, high, feet.NARROW_MM + abs(complex(*mount.offset_mm)))
         roofs = [] if piece.hull_mm else list(self.roofs.values())
         studs = None
@@ -183,7 +187,7 @@ class _Assignment:
     def _is_lying(self, badge: Badge, piece: Piece, z_mm: float, walls: Sequence[Floor]) -> bool:
         mount = piece.badge
         lies = partial(lying.looks_like_scenery, badge, z_mm + mount.height_mm, self.calibration, walls)
-        if piece.hull_mm or mount.height_mm <= 2 * BRICK_MM:  # so low a badge is the size of a spare
+        if piece.hull_mm or mount.height_mm <= LOW_MOUNT_MM:
             return lies()
         # A body can only speak for the badge, and looking for one takes time.
         return lies(figure=0) and lies(figure_contrast(self.image, self.camera, badge, mount, z_mm))
@@ -228,7 +232,7 @@ def _pose_from_both(
     if abs(seen - built * cmath.rect(1, hull.heading)) > STUD_MM + TURRET_SLACK_SHARE * abs(built):
         return None
     # Two badges far apart give a better heading than the seams of one.
-    heading = cmath.phase(seen * built.conjugate() + (3 * STUD_MM) ** 2 * cmath.rect(1, hull.heading))
+    heading = cmath.phase(seen * built.conjugate() + HEADING_LEVER_MM**2 * cmath.rect(1, hull.heading))
     return pivot - complex(*piece.turret.offset_mm) * cmath.rect(1, heading), heading
 
 

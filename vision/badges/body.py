@@ -19,6 +19,7 @@ _HAND = [(7, 11, 15), (9, 11, 21), (10, 11, 27)]
 PARTS_MM = np.array([(x, side * y, z) for x, y, z in _LEG + _CHEST + _ARM + _HAND for side in (1, -1)])
 AROUND_MM = 20 * np.exp(2j * np.pi * np.arange(12) / 12)  # a ring round the badge, for the ground's colour
 CLEAR_OF_BADGE_MM = STUD_MM + 2.5  # from its centre; nearer, a lying badge has its own sides and shadow
+PATCH_PX = (3, 3)  # evens out noise, and still fits on a hand
 
 
 def figure_contrast(image: Image, camera: Camera, badge: Badge, mount: Mount, z_mm: float) -> float:
@@ -39,5 +40,5 @@ def figure_contrast(image: Image, camera: Camera, badge: Badge, mount: Mount, z_
 
 
 def _colours(image: Image, pixels: Floats) -> Floats:
-    patches = [cv2.getRectSubPix(image, (3, 3), pixel) for pixel in pixels.tolist()]
+    patches = [cv2.getRectSubPix(image, PATCH_PX, pixel) for pixel in pixels.tolist()]
     return np.asarray(np.mean(patches, axis=(1, 2)))

@@ -15,9 +15,9 @@ from vision.badges.badge import Badge, size_at
 from vision.badges.search import PLANE_MM
 
 MISS_MM = 3.5  # by which rays to one badge may miss each other, for the errors of two calibrations
-RAY_ERROR_MM = 0.5
+RAY_ERROR_MM = 0.5  # sideways, for a steep ray; mostly from the calibration
 LEAST_ERROR_MM = 1.4  # in height: tiles differ, and so do the helmets under them
-SAME_HEADING = math.radians(14)
+SAME_HEADING = math.radians(14)  # a figure that has turned by more was moved between the photos
 WORST_SIZE_MISFIT = 16.0  # rays that cross at a height which the badge's size rules out do so by chance
 WITNESSES = 2  # other pictures, which make an unclear badge a sure one
 

@@ -22,7 +22,7 @@ NORMALS = np.concatenate([1j * QUARTERS, np.repeat(QUARTERS, 2)])
 MIDDLES_MM = np.concatenate([4 * QUARTERS, np.outer(QUARTERS, [STUD_MM + 4j, STUD_MM - 4j]).ravel()])
 SAMPLE_MM = 0.25  # across an edge: half a webcam's pixel
 ALONG_MM = np.linspace(-2.2, 2.2, 8)  # clear of the corners
-ACROSS_MM = np.arange(-3, 3.01, SAMPLE_MM, dtype=np.float32)
+ACROSS_MM = np.arange(-3, 3.01, SAMPLE_MM, dtype=np.float32)  # wide enough for a rough size that is 10% out
 _POINTS = MIDDLES_MM[:, None, None] + NORMALS[:, None, None] * (ACROSS_MM + 1j * ALONG_MM[:, None])
 POINTS_MM = np.array([np.ones(_POINTS.size), _POINTS.real.ravel(), _POINTS.imag.ravel()], np.float32)
 STEPS_MM = (ACROSS_MM[1:] + ACROSS_MM[:-1]) / 2
@@ -54,6 +54,7 @@ SLANT_ERROR = 0.005  # of the size, for each unit of slant, since studs on the t
 RAGGED_SHARE = 0.32  # of the difference between an edge's two halves
 STEP_REACH_MM = 0.8  # slopes this near an edge's expected place say whether it rises or falls
 OUTLIER_WEIGHT = 0.21  # for each squared error: an edge that is far out is something else's
+LEAST_EXPONENT = -30  # of a window, since arithmetic on tinier numbers is slow
 
 
 def measured(image: Image, camera: Camera, badges: Sequence[Badge]) -> list[Badge]:
@@ -148,7 +149,7 @@ class _Profiles:
 
 
 def _window(off_mm: Floats, width_mm: Any) -> Floats:
-    exponent = np.maximum(off_mm * off_mm * (-0.5 / width_mm**2), -30)  # tinier numbers are slow
+    exponent = np.maximum(off_mm * off_mm * (-0.5 / width_mm**2), LEAST_EXPONENT)
     weights: Floats = cv2.exp(exponent.reshape(1, -1)).reshape(exponent.shape)
     return weights
 

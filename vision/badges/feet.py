@@ -30,7 +30,8 @@ HEADROOM_MM = 30.0  # a prism that starts higher above the feet is a roof over t
 NARROW_MM = 2.5 * STUD_MM  # figures stand beside a wall this thin far more often than on it
 SAME_FLOOR_MM = 1.3 * PLATE_MM  # a scanned floor is uneven by this much
 OFF_BOARD_MM = 12.0  # a figure on the very edge may seem this far out
-GROUND_ERROR_MM = 1.5
+BADGE_THICKNESS_MM = 2 * PLATE_MM  # tiles on a plate
+GROUND_ERROR_MM = 1.5  # a figure may stand on the studs or between them
 HIGH_MM, HIGH_GUESS_MM = 65.0, 180.0  # where high scenery starts, and how high a guess may truly be
 BADGE_MM, MARGIN_PX = 58.0, 40  # a banner's height, and room for its reach
 
@@ -38,15 +39,17 @@ BADGE_MM, MARGIN_PX = 58.0, 40  # a banner's height, and room for its reach
 ON_FLOOR = 2.0
 ON_NARROW_FLOOR = 7.0  # more
 ON_GUESSED_SCENERY = 6.0  # at any height
-ON_UNSCANNED_TABLE = 7.5
+ON_UNSCANNED_TABLE = 7.5  # at any height
 OVER_SCENERY = 9.5  # whose known height is another
-ON_NOTHING = 16.0
+ON_NOTHING = 16.0  # where the scan found bare ground
 ON_A_PLATE = 4.0  # such as a road, which counts as the ground
 ON_LOW_STEP, LOW_STEP_MM = 4.5, 18.0  # a scan easily misses a platform of a brick and a plate or two
 RAISED_VEHICLE = 6.0  # more
 IN_SCENERY = 9.0  # at the most, since scanned scenery takes in the corners that no picture shows
-CLOSE_CALL = 2.0
+CLOSE_CALL = 2.0  # a rival height that costs less than this more adds to the error
 SURELY_GROUND = 1.0  # a ground that costs no more than this needs no other witness, which saves time
+OVERSTEP_MM = 2.0  # feet that reach this far into a wall, or over a floor's edge, cost 1
+OFF_FLOOR_MM = 4.0  # and so does each such length by which they miss a floor altogether
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,7 @@ def roof(piece: Piece, at: Sighting) -> Floor:
     turn = cmath.rect(1, math.radians(at.heading_deg))
     corners = [turn * complex(x * length, y * width) / 2 for x, y in ((1, 1), (1, -1), (-1, -1), (-1, 1))]
     top = Polygon([(at.x_mm + corner.real, at.y_mm + corner.imag) for corner in corners])
-    return Floor(top, at.z_mm + piece.badge.height_mm - 2 * PLATE_MM, at.z_mm)
+    return Floor(top, at.z_mm + piece.badge.height_mm - BADGE_THICKNESS_MM, at.z_mm)
 
 
 def stance(
@@ -183,7 +186,7 @@ def _obstruction(floors: Sequence[Floor], feet: Floats, heights_mm: Floats) -> F
     rows, columns = np.nonzero(level)
     depths_mm = np.full(level.shape, -np.inf)
     depths_mm[level] = _depth_mm(np.array([floor.top for floor in floors], object)[columns], feet[rows])
-    costs: Floats = np.maximum(depths_mm.max(1) + FOOTING_MM, 0) ** 2 / 4
+    costs: Floats = (np.maximum(depths_mm.max(1) + FOOTING_MM, 0) / OVERSTEP_MM) ** 2
     return np.minimum(costs, IN_SCENERY)
 
 
@@ -194,8 +197,8 @@ def _support_cost(floor: Floor, known: Sequence[Floor], feet: complex) -> float:
     level = [other.top for other in known if abs(other.height_mm - floor.height_mm) <= SAME_FLOOR_MM]
     whole = shapely.union_all(shapely.make_valid(level))
     broad = shapely.dwithin(whole.buffer(-NARROW_MM / 2), _point(feet), NARROW_MM)
-    on_edge = max(0.0, FOOTING_MM - float(_depth_mm(whole, feet))) ** 2 / 4
-    return ON_FLOOR + on_edge + off_mm / 4 + (0 if broad else ON_NARROW_FLOOR)
+    on_edge = (max(0.0, FOOTING_MM - float(_depth_mm(whole, feet))) / OVERSTEP_MM) ** 2
+    return ON_FLOOR + on_edge + off_mm / OFF_FLOOR_MM + (0 if broad else ON_NARROW_FLOOR)
 
 
 def _point(spot: complex) -> Point:

@@ -36,7 +36,7 @@ RAISED_IN_STEP, RAISED_SHOWS = 0.7, 0.6  # the same on low scenery
 # first of these matches with the ground to the second, raised figures that have it get so much rarer.
 GROUND_MATCHES, SHOWS_GROUND = (0.3, 0.55), (1.0, 0.02)
 IN_STEP_HALVES_MM = 100.0  # higher scenery is more often built off the grid, and calibration errors grow
-_SHIFTS = np.arange(0, STUD_MM, 0.5)
+_SHIFTS = np.arange(0, STUD_MM, 0.5)  # fine enough to sample the peak of a plain match
 _X, _Y = (each.ravel() for each in np.meshgrid(_SHIFTS, _SHIFTS))
 EVERY_STEP = np.exp(1j * RADIANS_PER_MM * np.array([_X, _Y, _X + _Y, _X - _Y]))  # as `_waves` has them
 

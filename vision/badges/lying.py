@@ -24,6 +24,7 @@ MOST_BENEFIT = 13.0  # however plain the figure, which a shadow can pass for
 ON_STUDS_BENEFIT = 1.0  # where tiles may well lie: in line with the studs, or anywhere on a bare table
 BENEFIT_PER_MM = 3.2  # off the studs, where lying tiles seldom are
 RAISED_BENEFIT, LOW_BENEFIT = -1.5, 3.0  # on the studs and like the ground; a low badge's size says little
+CORNER_MM = 1.5 * STUD_MM  # about how far a badge's corners are from its centre
 
 
 def looks_like_scenery(
@@ -81,5 +82,5 @@ def _benefit_of_doubt(
 def _off_studs_mm(badge: Badge, camera: Camera, z_mm: float) -> float:
     """How far its corners are from the corners between studs, if it is `z_mm` high."""
     spot = badge.over(camera, z_mm)
-    twist_mm = math.remainder(badge.heading, math.pi / 2) * 1.5 * STUD_MM
+    twist_mm = math.remainder(badge.heading, math.pi / 2) * CORNER_MM
     return math.hypot(math.remainder(spot.real, STUD_MM), math.remainder(spot.imag, STUD_MM), twist_mm)

@@ -22,6 +22,7 @@ WORST_COST = 22.0  # of shape and colours together
 WORST_DOUBT_COST = 28.0  # a worse one is not worth a mention
 WORST_UNKNOWN_COST = 16.0  # for a badge that is in no roster, or at a height that nothing explains
 ROSTER_FAVOUR = 4.0  # the head start of a roster's badge over one that nobody has built
+MIRROR_SURPRISE = 2.0  # half of that, so that a mirrored picture is noticed
 OVERLAP_MARGIN = 1.5  # by which a badge must beat one that overlaps it
 RIM_CONTRAST = 0.3  # with less, a side of the outline is partly missing
 CAMOUFLAGE_COSTS = np.array([0, 5.5, 9, 18, 30])  # by how many tiles match their surroundings
@@ -79,7 +80,7 @@ def distinct(shapes: Shapes) -> Shapes:
 def surprise(codes: frozenset[str]) -> NDArray[np.float32]:
     """The cost of each reading in CODES before any tile is seen. Mirror images are expected too."""
     costs = np.full(len(CODES), ROSTER_FAVOUR if codes else 0.0, np.float32)
-    costs[[INDEX[turned] for code in codes for turned in turns(mirror(code))]] = ROSTER_FAVOUR / 2
+    costs[[INDEX[turned] for code in codes for turned in turns(mirror(code))]] = MIRROR_SURPRISE
     costs[[INDEX[turned] for code in codes for turned in turns(code)]] = 0
     return costs
 

@@ -29,7 +29,9 @@ MUTED = np.array(
 VIVID = np.array(
     [(180, 16, 22), (215, 185, 15), (5, 105, 52), (5, 62, 165), (205, 205, 205), (22, 23, 26), (225, 100, 12)]
 )[:, ::-1]
+# From duller than the first to the second.
 STOCK = np.array([MUTED + share * (VIVID - MUTED) for share in (-0.3, 0.0, 0.35, 0.7, 1.0)])
+USUAL_STOCK = [1, 3]  # a muted one and a vivid one, for strong casts, which are too many to try on all
 
 # One light falls on all four tiles of a badge. It scales them, and its glare adds white;
 # in shadow a camera's contrast curve takes white away instead, which is a negative glare.
@@ -44,25 +46,29 @@ _LIGHTS = [(gain, glare, 0, cost) for gain in _GAINS for glare, cost in _GLARES.
 GAINS, GLARES, _WARM, LIGHT_COSTS = np.array(_LIGHTS, np.float32).T
 GLARE_COLOURS = GLARES[:, None] * WARM_BULB ** _WARM[:, None]
 EVERY_LIGHT = slice(None)
-PLAIN_LIGHTS = np.flatnonzero(GLARES == 0)[::2]
+PLAIN_LIGHTS = np.flatnonzero(GLARES == 0)[::2]  # few, since every cast is tried in each
 
-_TINTS = np.array(list(itertools.product(np.linspace(-0.36, 0.36, 9), (-0.08, 0, 0.08))))  # warm, green
-CASTS = np.exp(_TINTS @ [(-0.55, 0, 0.45), (-0.4, 0.6, -0.4)])
-CAST_COSTS = np.hypot(*(_TINTS / (0.09, 0.05)).T)
+# A cast is a warmth and a greenness, as logarithms of the gains of blue, green and red.
+TINT_AXES = np.array([(-0.55, 0, 0.45), (-0.4, 0.6, -0.4)])
+USUAL_TINT = (0.09, 0.05)  # that a camera's white balance leaves; so much costs 1
+_TINTS = np.array(list(itertools.product(np.linspace(-0.36, 0.36, 9), (-0.08, 0, 0.08))))  # lamps in a home
+CASTS, CAST_COSTS = np.exp(_TINTS @ TINT_AXES), np.hypot(*(_TINTS / USUAL_TINT).T)
+# With a coloured lamp, or a white balance that is set wrongly.
 _STRONG_TINTS = np.array(list(itertools.product(np.linspace(-1.2, 1.2, 9), np.linspace(-0.6, 1.0, 9))))
-STRONG_CASTS = np.exp(_STRONG_TINTS @ [(-0.55, 0, 0.45), (-0.4, 0.6, -0.4)])
-ONE_HUE_LEVELS = 5.0
+STRONG_CASTS = np.exp(_STRONG_TINTS @ TINT_AXES)
+ONE_HUE_LEVELS = 5.0  # compression alone varies a hue by less
 SPOILT_LEAD = 0.65  # of the usual colours' cost, which swapped or strongly tinted ones must come under
 
-HUE_SPREAD, SHADE_SPREAD = 0.04, 0.13
+HUE_SPREAD, SHADE_SPREAD = 0.04, 0.13  # within one colour in one light, as shares of its brightness
+MID_LEVEL = 128  # shades are measured from here, which keeps single precision exact enough
 DARK_LEVEL = 60  # the hue of a dark tile is mostly noise
 HOPELESS = 22.0  # a candidate that fits worse than this is no badge, and teaches nothing
 STILL_FITS = 5.0  # for each badge
 LIGHTS_TRIED = 6  # for each badge, the likeliest; every code is costed in each
 REFINEMENTS = 2  # the second reads the badges that the stock colours could not
 FEWEST_TO_BLAME_COLOURS = 3  # badges
-ENOUGH_BADGES = 4
-MOST_BADGES = 24
+ENOUGH_BADGES = 4  # to learn colours from; fewer may not hold them all
+MOST_BADGES = 24  # that are used to find the cast, which bounds the time
 
 CODES = ["".join(code) for code in itertools.product(LETTERS, repeat=4)]
 LEGAL = np.array([fault(code) is None for code in CODES])
@@ -71,6 +77,8 @@ BLUENESS_WEIGHT = 0.8  # against redness, since a lamp's warmth shifts it more
 BRIGHTEST_LEVEL = 252  # where a camera clips
 OUTLIER_COST = 8  # in squared spreads; beyond it a tile's cost grows slowly
 LEAST_RANGE_LEVELS = 32  # a flatter picture says nothing of its hues
+HUE_SAMPLES = 240  # along a picture's longer side, which bounds the time
+ONE_HUE_SHARE = 0.999  # of them; the badges alone are more than the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,21 +132,21 @@ def best_start(tiles: Floats, known: Palette | None) -> Palette:
 def spoilt_starts(tiles: Floats) -> list[tuple[Palette, float]]:
     """The best palette with red for blue, and the best under a strong cast, with their costs."""
     swapped, swapped_cost = _best_cast(tiles, STOCK[..., ::-1])
-    starts = (STOCK[[1, 3], None] * STRONG_CASTS[None, :, None]).reshape(-1, len(LETTERS), 3)
+    starts = (STOCK[USUAL_STOCK, None] * STRONG_CASTS[None, :, None]).reshape(-1, len(LETTERS), 3)
     tinted, tinted_cost = _best_cast(tiles, starts[[_palette_costs(tiles, starts).argmin()]])
     return [(Palette(swapped, swapped=True), swapped_cost), (Palette(tinted, tinted=True), tinted_cost)]
 
 
 def is_of_one_hue(image: Image) -> bool:
     """Whether colour follows from brightness alone, as in grey pictures and a camera's green first frames."""
-    step = max(image.shape[:2]) // 240 + 1
+    step = max(image.shape[:2]) // HUE_SAMPLES + 1
     sample = cv2.cvtColor(np.ascontiguousarray(image[::step, ::step]), cv2.COLOR_BGR2YCrCb).reshape(-1, 3)
     level, hue = sample[:, 0].astype(int) // 2, sample[:, 1:].astype(float)
     counts = np.maximum(np.bincount(level), 1)
     usual = np.stack([np.bincount(level, channel) / counts for channel in hue.T], -1)
     return bool(
         2 * np.ptp(level) > LEAST_RANGE_LEVELS
-        and np.quantile(abs(hue - usual[level]), 0.999) < ONE_HUE_LEVELS
+        and np.quantile(abs(hue - usual[level]), ONE_HUE_SHARE) < ONE_HUE_LEVELS
     )
 
 
@@ -190,7 +198,7 @@ def _features(colours: Floats) -> Floats:
         (red - green) / level / HUE_SPREAD,
         BLUENESS_WEIGHT * ((red + green) / 2 - blue) / level / HUE_SPREAD,
     ]
-    return np.stack([*hues, np.log(level / 128) / SHADE_SPREAD], -1).astype(np.float32)
+    return np.stack([*hues, np.log(level / MID_LEVEL) / SHADE_SPREAD], -1).astype(np.float32)
 
 
 def _distances(seen: Floats, known: Floats) -> Floats:

@@ -37,7 +37,7 @@ from vision.things import Piece, Sighting, Wall
 Named = tuple[Palette, list[Badge], list[Badge]]  # the badges that are sure in it, and those that are not
 
 LEAST_READ_SHARE = 0.5  # of clear shapes; where fewer can be named, the colours are at fault
-SAME_FIGURE_MM = 10.0
+SAME_FIGURE_MM = 10.0  # two figures cannot stand nearer
 GROUND_SIZES = (
     0.035  # the nearer within this a size is to one on the ground, the more it shows the camera's bias
 )

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration import debug
-from calibration.camera import Camera, Floats, Image
+from calibration.camera import STUD_MM, Camera, Floats, Image
 from calibration.result import Calibration
 from vision.overhead import Region, ground_shown, pixels_of
 
 PLANE_MM = 45.0  # badges are measured as if they were this high, as hats are
-CELL_MM = 8 / 6
+CELL_MM = STUD_MM / 6  # the coarsest at which a tile's middle is clear of its seams
 MARGIN_MM = 48.0  # a badge on a tower at the board's edge appears this far outside it
 COARSE = 8  # the camera model is worked out every so many cells, and interpolated between
 LEAST_STUD_PX = 3.5  # below this a tile has no pixel of its own
@@ -26,7 +26,7 @@ LEAST_RESPONSE = 32  # blurred badges in deep shade still reach this
 TILE_BLUR_CELLS, ROUGHNESS_BLUR_CELLS = 0.8, 0.6  # against noise, but too little to reach a seam
 WORTH_SHOWING_MM2 = 40_000.0  # the tracker's many small looks get no debug picture
 TILE_CENTRES = [(3, 3), (2, 4), (0, 4), (-2, 4)]  # of one tile, in cells, as the badge turns
-REACH = 4
+REACH = 4  # in cells: the furthest of those
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 NOISE = 12  # levels, added to the roughness so that flat parts give no response
 # BGR to shade, redness and blueness: these part orange from yellow and red better than BGR does.
@@ -34,6 +34,7 @@ OPPONENTS = np.array([[0.15, 0.15, 0.15, 0], [0, -0.9, 0.9, 110], [0.55, -0.275,
 PAD_MM = 20  # round a region, for a badge centred on its edge and the squares beside that
 READING_PX_PER_MM, SEARCH_PX_PER_CELL = 1.6, 1.3  # finer pictures are shrunk towards these, to save time
 SPARE_CANDIDATES = 16  # beyond the share by area, so that a small region can hold a crowd
+VOTE_POWER = 3  # of each angle's response, so that the strongest two set the seams' angle
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Crop:
 
 def px_per_mm(calibration: Calibration) -> float:
     height_mm = float(calibration.camera.position_mm[2])
-    return calibration.stud_px / 8 * height_mm / max(height_mm - PLANE_MM, PLANE_MM)
+    return calibration.stud_px / STUD_MM * height_mm / max(height_mm - PLANE_MM, PLANE_MM)
 
 
 def crop_around(image: Image, region_px: Region, scale_px_per_mm: float) -> Crop:
@@ -109,7 +110,10 @@ def find_corners(
     strongest = np.argsort(~best[rows, columns], kind="stable")[:most]
     rows, columns = rows[strongest], columns[strongest]
     turns = np.exp(0.5j * np.pi * np.arange(4))
-    votes = np.stack([response[rows, columns] / EVEN_RESPONSE for response in responses], -1) ** 3 @ turns
+    votes = (
+        np.stack([response[rows, columns] / EVEN_RESPONSE for response in responses], -1) ** VOTE_POWER
+        @ turns
+    )
     return low + (np.stack([columns, rows], -1) + REACH) * CELL_MM, np.angle(votes) / 4
 
 

@@ -21,9 +21,10 @@ from vision.overhead import Region, ground_shown, pixels_of
 # Tile 0 is the front left and the rest follow clockwise; seam k has tile k on its left.
 QUARTERS = np.array([1, -1j, -1, 1j])
 ALONG_MM = np.array([2.0, 3.2, 4.4, 5.6, 6.8], np.float32)  # where each seam is sampled
-ACROSS_MM = np.arange(-2.5, 2.6, 0.5)
+ACROSS_MM = np.arange(-2.5, 2.6, 0.5)  # as far as the search may be out
 SEAMS = QUARTERS[:, None, None] * (ALONG_MM[:, None] + 1j * ACROSS_MM)
-SEAM_SIDES = np.tile([ACROSS_MM > 1, ACROSS_MM < -1], len(ALONG_MM)).astype(np.float32)
+SEAM_BLUR_MM = 1.0  # beyond this, each side of a seam has its own colour
+SEAM_SIDES = np.tile([ACROSS_MM > SEAM_BLUR_MM, ACROSS_MM < -SEAM_BLUR_MM], len(ALONG_MM)).astype(np.float32)
 ALONG_POWERS = ALONG_MM ** np.arange(3, dtype=np.float32)[:, None]
 DAMPING = 1e-3  # so that a candidate with no seams stays put
 SETTLING_STEPS = 3  # the search may be a cell and 11° out
@@ -32,13 +33,14 @@ INSIDE_MM = np.linspace(1.8, 6.2, 4)  # each tile, clear of its blurred edges
 TILES = QUARTERS[:, None] * (INSIDE_MM[:, None] + 1j * INSIDE_MM).ravel()
 OUTWARD_MM = np.arange(5.0, 13.1, 0.5, dtype=np.float32)  # the outline, which lies at 8
 RIM_INSIDE_AND_OUTSIDE = (3, 9)  # of those: 1.5 mm to each side of it, beyond its blur
-SIDEWAYS_MM = np.array([1.8, 3.2, 4.6, 6.0])
+SIDEWAYS_MM = np.array([1.8, 3.2, 4.6, 6.0])  # clear of the seam and the corner
 _RIM = OUTWARD_MM[:, None] + 1j * SIDEWAYS_MM
 RIMS = QUARTERS[:, None, None, None] * np.stack([_RIM, 1j * _RIM.conj()])  # tile, side, outward, sideways
 NEIGHBOURS = TILES[:, None] + QUARTERS[:, None, None] * STUD_MM * np.array([[1j], [1 + 1j], [1]])  # clockwise
 UPPER_PLANE_MM = 170.0  # badges on towers look too large for the badge plane, or lean too far off the board
 # Only so many of the strongest candidates are measured, which bounds the time. Few units stand on towers.
 MM2_PER_CANDIDATE, MM2_PER_UPPER_CANDIDATE = 1800.0, 5400.0
+OVERHANG_MM = MARGIN_MM / 2  # a region that shows further beyond the board may hold such a leaning badge
 LEAST_UPPER_SIZE = 0.9  # smaller ones are left to the badge plane
 HOPELESS_SEAM, HOPELESS_MOTTLE, HOPELESS_CROOKEDNESS_MM = 0.1, 0.5, 1.3  # no settling will mend these
 LARGEST_SIZE = 1.2  # that can be measured
@@ -99,7 +101,7 @@ def shapes_in(image: Image, calibration: Calibration, region: Region, high_regio
         return shapes
     swell = (lens_mm - PLANE_MM) / (lens_mm - UPPER_PLANE_MM)
     shown, outline = ground_shown(calibration.camera, high_region, PLANE_MM), np.array(calibration.outline_mm)
-    overhangs = ((shown < outline.min(0) - MARGIN_MM / 2) | (shown > outline.max(0) + MARGIN_MM / 2)).any()
+    overhangs = ((shown < outline.min(0) - OVERHANG_MM) | (shown > outline.max(0) + OVERHANG_MM)).any()
     if not (overhangs or swell > LARGEST_SIZE):
         return shapes
     # To lower the camera is to raise the plane.

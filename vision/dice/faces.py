@@ -17,6 +17,9 @@ DARK_LEVELS, DARK_BODY_LEVELS = 20, 90  # added to a brightness, and to a colour
 PLAIN_INK_SHARE = 0.1  # a point with less of a pip on it shows the face's own colour
 BOLDEST_EDGE = 0.5  # a contrast; one bold side must not outweigh the others
 EDGE_BLUR_MM = 1.5  # stains are sought this far inside the edge
+LEAST_UNEXPLAINED = 0.01  # of a face, so that a perfect likeness has no endless lead
+EDGE_SAMPLES = 4  # of OUTWARD_MM, over which a die's rounded edge rises
+FAINT_LINES = slice(1, 3)  # of the five across a side, by their rise: not the least, which may be noise
 
 
 def _six(squeeze: float, side: complex) -> list[complex]:
@@ -26,13 +29,14 @@ def _six(squeeze: float, side: complex) -> list[complex]:
     return [pip * (1 + 1j) / corner for pip in pips]
 
 
+SIX_SQUEEZES = (0.85, 1, 1.18)  # makers space the rows of a six differently
 LAYOUTS: list[list[complex]] = [
     [0],
     _CORNERS[:2],
     [0, *_CORNERS[:2]],
     _CORNERS,
     [0, *_CORNERS],
-    *(_six(squeeze, side) for squeeze in (0.85, 1, 1.18) for side in (1, 1j)),
+    *(_six(squeeze, side) for squeeze in SIX_SQUEEZES for side in (1, 1j)),
 ]
 VALUES = np.array([len(layout) for layout in LAYOUTS])
 PIP_RADII = np.array(
@@ -40,15 +44,15 @@ PIP_RADII = np.array(
 )  # in pitches: from a glint to the big one of an Asian die
 FAINTEST = 0.17  # the least contrast of pips, as a share of the brightest part
 BLUR = 0.085  # in pitches
-_STEPS = np.linspace(-1.4, 1.4, 15)
+_STEPS = np.linspace(-1.4, 1.4, 15)  # in pitches: past the pips, and short of the edge
 _SQUARE = (_STEPS[:, None] + 1j * _STEPS).ravel()
 POINTS = _SQUARE[abs(_SQUARE) < 1.75]  # a die's corners are rounded
 _LIGHT = np.linalg.qr(np.column_stack([np.ones(len(POINTS)), POINTS.real, POINTS.imag]))[0]
 
-OUTWARD_MM = np.arange(4.0, 14.6, 0.5)
-SIDEWAYS_MM = np.linspace(-3.6, 3.6, 5)
+OUTWARD_MM = np.arange(4.0, 14.6, 0.5)  # where the sides of dice of 12 to 22 mm lie
+SIDEWAYS_MM = np.linspace(-3.6, 3.6, 5)  # clear of the smallest die's corners
 RIMS_MM = np.array([1, 1j, -1, -1j])[:, None, None] * (OUTWARD_MM[:, None] + 1j * SIDEWAYS_MM)
-HALF_SIDES_MM = OUTWARD_MM[2:-2]
+HALF_SIDES_MM = OUTWARD_MM[EDGE_SAMPLES // 2 : -EDGE_SAMPLES // 2]
 HALF_SIDE_MM, HALF_SIDE_PITCHES = (5.5, 12.5), (1.5, 2.8)  # the least and the most
 TURNS = np.exp(0.5j * np.pi * np.arange(8) / 8)  # tried for a one, whose pip gives no heading
 
@@ -105,7 +109,7 @@ def fit_pips(overhead: Overhead, faces: Faces) -> Fits:
     body = (colours * plain).sum(1) / plain.sum(1)
     depth = matches[rows, best, radius] / _NORMS[best, radius]
     brightest = body @ GREY + depth * (faces.strength > 0)
-    lead = (1 - rival**2) / (1.01 - likeness**2)
+    lead = (1 - rival**2) / (1 + LEAST_UNEXPLAINED - likeness**2)
     radius_mm = PIP_RADII[radius] * abs(faces.step_mm)
     return Fits(VALUES[best], likeness, lead, depth / (brightest + DARK_LEVELS), radius_mm, body)
 
@@ -130,7 +134,9 @@ def fit_outline(
         np.linalg.norm(colours - body, axis=-1) / (np.linalg.norm(body) + DARK_BODY_LEVELS), BOLDEST_EDGE
     )
     # An edge runs the length of a side, and a neighbouring stud does not.
-    rise = np.sort(unlike[:, :, 4:] - unlike[:, :, :-4], axis=-1)[..., 1:3].mean(-1)
+    rise = np.sort(unlike[:, :, EDGE_SAMPLES:] - unlike[:, :, :-EDGE_SAMPLES], axis=-1)[
+        ..., FAINT_LINES
+    ].mean(-1)
     edges = np.sqrt(np.sort(rise, axis=1)[:, 1:].clip(0)).mean(1) ** 2
     least_mm, most_mm = np.multiply(HALF_SIDE_PITCHES, abs(step_mm)) if step_mm else HALF_SIDE_MM
     edges *= (least_mm <= HALF_SIDES_MM) & (most_mm >= HALF_SIDES_MM)

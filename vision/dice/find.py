@@ -18,19 +18,20 @@ from vision.overhead import Overhead, Region, ground_shown, overhead
 DIE_MM = 16.0  # the usual side; 12 to 22 mm are read
 TOP_MM = DIE_MM + 1.0  # most lie on studs
 BESIDE_BOARD_MM = 60.0  # dice roll off the plates
-PX_PER_MM = 1.5
+PX_PER_MM = 1.5  # the smallest pip is three pixels wide
 LEAST_STUD_PX = 6.0  # with less, a pip is under two pixels wide
 SIDES_SHOW = 0.55  # the slant of a ray, as a tangent, from which a die's side can pass for a top
+SWEEP_STEPS = 9  # from top to foot, each far shorter than a side
 
 
 # By value. The fewer the pips, the more of the table looks like them by chance; and four studs are a four.
 LIKENESS_TO_ASK = {1: 0.955, 2: 0.955, 3: 0.93, 4: 0.95, 5: 0.93, 6: 0.9}
 LIKENESS_TO_BE_SURE = {1: 0.965, 2: 0.965, 3: 0.955, 4: 0.96, 5: 0.95, 6: 0.93}
-LEAST_EDGE = {1: 0.14, 2: 0.05, 3: 0.05, 4: 0.05, 5: 0.03, 6: 0.03}
+LEAST_EDGE = {1: 0.14, 2: 0.05, 3: 0.05, 4: 0.05, 5: 0.03, 6: 0.03}  # the contrast of a face's outline
 SMALL_PITCH_MM, PLAIN_EDGE = 3.3, 0.14  # a small face, or one of glints, must have a plain edge
 ROW_PITCH_MM = 3.95  # one row of a six passes for a three with a smaller pitch than this
 WIDEST_PIP = 0.6  # in pitches of radius; wider ones run together into stripes
-LEAST_BOLDNESS = 0.2
+LEAST_BOLDNESS = 0.2  # of pips against their face; the shading of most studs is fainter
 LEAST_LEAD = 2.5  # over the next best value
 FACE_REACH_MM = 10.3  # pips this near a face's middle are its own
 STUD_PITCH_MM, STUD_BOLDNESS, STUD_EDGE = 4.1, 0.55, 0.1  # fainter pips in line with the studs, and no edge
@@ -146,7 +147,9 @@ def _tops(faces: list[_Face], pips: Pips, below_lens: complex, lens_mm: float) -
 def _is_side_of(face: _Face, top: _Face, slant: complex) -> bool:
     """Whether it lies where the top's square is swept towards the lens, down to the table."""
     half_mm = top.outline.half_side_mm
-    offsets = (face.centre_mm - top.centre_mm + slant * np.linspace(0, 2 * half_mm, 9)) / top.outline.turn
+    offsets = (
+        face.centre_mm - top.centre_mm + slant * np.linspace(0, 2 * half_mm, SWEEP_STEPS)
+    ) / top.outline.turn
     return bool(np.maximum(abs(offsets.real), abs(offsets.imag)).min() < half_mm)
 
 

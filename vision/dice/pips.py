@@ -28,6 +28,8 @@ DARK_LEVELS = 70  # added to the brightness round a pip, since black is noisy
 LEAST_LEVELS = 60  # a little under that, for a first cut that loses no pip
 SPARE_PIPS = 40  # kept beyond the share by area, so that a small region can hold several dice
 SAME_PIP_MM = 1.2  # a large pip has several peaks, which meet when they are centred
+BRIGHTNESS_SHARE = 0.25  # of the level at a pip, so that light and dark pips come out alike
+CENTRING_STEPS = 4  # of the window towards a pip's middle, which a large pip's peak misses
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def find_pips(overhead: Overhead) -> Pips:
     no_stud = ~_on_a_grid(best_near, rows, columns, STUD_MM * overhead.px_per_mm)
     rows, columns = rows[no_stud], columns[no_stud]
     roundness = np.sqrt(curvature[rows, columns].clip(0)) * overhead.px_per_mm**2
-    roundness /= smooth[rows, columns] / 4 + DARK_LEVELS
+    roundness /= BRIGHTNESS_SHARE * smooth[rows, columns] + DARK_LEVELS
     most = SPARE_PIPS + int(grey.size / overhead.px_per_mm**2 / MM2_PER_PIP)
     kept = np.argsort(-roundness)[: min(most, (roundness > LEAST_ROUNDNESS).sum())]
     rows, columns = rows[kept], columns[kept]
@@ -80,7 +82,7 @@ def find_pips(overhead: Overhead) -> Pips:
 
 def _centred(overhead: Overhead, grey: NDArray[Any], pixels: NDArray[Any], ink: NDArray[Any]) -> NDArray[Any]:
     window = WINDOW_MM * overhead.px_per_mm
-    for _ in range(4):
+    for _ in range(CENTRING_STEPS):
         inked = colours_at(grey, pixels[:, None] + window) * ink[:, None]
         weights = (inked - inked.mean(1, keepdims=True)).clip(0) + 1e-6
         pixels = pixels + weights @ window / weights.sum(1)

@@ -15,10 +15,11 @@ from vision.tracking.outline import badge_centre, turn_deg, with_turret
 from vision.walls import footprint
 
 SAME_PLACE_MM = 4.0  # half a stud: two handheld calibrations differ by less
-SAME_HEADING_DEG = 12.0
+SAME_HEADING_DEG = 12.0  # a badge seen from low down is a few degrees out
 LIFTED_MM = 24.0  # from any floor, upwards or sideways: more than a height from one photo is out by
 HEIGHT_ERRORS = 3.5  # how many standard errors a height may have been out
 LEAST_HEIGHT_DOUBT_MM = 7.0  # a plate underfoot goes unnoticed, and so does a helmet
+HEIGHTS_TRIED = 41  # along a ray: steps well under SAME_PLACE_MM
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,7 @@ def _same_place(piece: Piece, one: Fix, other: Fix) -> bool:
     centres = [badge_centre(fix.unit, piece.badge) for fix in (one, other)]
     doubts_mm = [max(LEAST_HEIGHT_DOUBT_MM, HEIGHT_ERRORS * fix.height_error_mm) for fix in (one, other)]
     for own, doubt_mm in zip(centres, doubts_mm, strict=True):
-        heights_mm = own[2] + np.linspace(-doubt_mm, doubt_mm, 41)[:, None]
+        heights_mm = own[2] + np.linspace(-doubt_mm, doubt_mm, HEIGHTS_TRIED)[:, None]
         first, second = (
             centre + (fix.lens_mm - centre) * (heights_mm - centre[2]) / (fix.lens_mm[2] - centre[2])
             for fix, centre in zip((one, other), centres, strict=True)

@@ -17,7 +17,7 @@ from vision.things import Piece, Scan, Sighting, UnknownBadge, Wall
 from vision.tracking.track import apart_mm
 
 SAME_POSE_MM = 4.0  # the game may have rounded a place, or stood it on a floor
-RAISED_MM = 8.0
+RAISED_MM = 8.0  # a figure any higher stands on scenery, and not on the ground
 PHOTOS_KEPT = 3  # to show that a spot was bare, which one of them may hide
 BAREHEADED_MM = FIGURE_MM - 6  # a figure with no hat is shorter
 

@@ -31,15 +31,17 @@ GUESS_SLACK = 1.6  # times a guessed height, which the thing may truly be
 RIM_MM = 5.0  # round known things, for arms and for the errors of a scan
 # Complex millimetres from the middle of the feet: real is away from the lens.
 FEET_MM = np.array([0, 3, -3, 3j, -3j])
-BODY_MM = np.array([-3.5, 4j, -4j, 0, 3j, -3j, 0, 3j, -3j, 0])
+BODY_MM = np.array([-3.5, 4j, -4j, 0, 3j, -3j, 0, 3j, -3j, 0])  # feet, legs, chest and head
 BODY_HEIGHTS_MM = np.array([0, 2, 2, 8, 14, 14, 20, 26, 26, 34])
+# Where ground shows: in front, and to the sides.
 ROUND_FEET_MM = np.array([-8, -10, -7 + 7j, -7 - 7j, 12j, -12j])
 OVERHANG, OVERHANG_SLANT = 0.7, 0.25  # how much wider the outline is right under the lens, and how soon not
 LEAST_BODY, LEAST_ROUND_FEET = 0.6, 0.45  # mean values of `Ground.bare`, the first with its sign changed
 MOST_KNOWN = 0.5  # the share of the legs that may lie against known things
 GLARE_SHADE, GLARE_TINT = 0.2, 0.15  # on the scales of `Ground.look`
-APART_MM = 17.0
+APART_MM = 17.0  # what is nearer to a figure's body is a part of it
 HIGHEST_SHARE = 0.8  # of the lens's height; a top nearer than that would fill the picture
+LEVELS, ANKLE_MM = 6, 2.0  # heights at which a spot is looked through, from just over the studs
 
 
 @dataclass(frozen=True)
@@ -88,9 +90,9 @@ class Vacancy:
 
     def is_empty(self, x_mm: float, y_mm: float, tall_mm: float) -> bool:
         """Whether only ground shows where something so tall would stand."""
-        behind = self.bare_at(complex(x_mm, y_mm) + FEET_MM, np.linspace(2, tall_mm, 6)[:, None])
+        behind = self.bare_at(complex(x_mm, y_mm) + FEET_MM, np.linspace(ANKLE_MM, tall_mm, LEVELS)[:, None])
         # A wall may show behind a figure's head, and none can behind its legs.
-        return bool(max((behind > BARE).mean(), (behind[:3] > BARE).mean()) >= PLAINLY)
+        return bool(max((behind > BARE).mean(), (behind[: LEVELS // 2] > BARE).mean()) >= PLAINLY)
 
     def arrivals(self, walls: Sequence[Wall], company: Company) -> Iterator[Arrival]:
         """Feet that are not known: a thing that ends towards the lens, with a body over it."""

@@ -14,9 +14,9 @@ from vision.tracking.thumbnail import Map, Thumbnail, ThumbnailGrid, area_mm2, g
 REST_S = 0.12  # just over one look, so that a move is reported promptly
 STEADIEST_HAND_S = 4.0  # a piece that keeps still for longer is beside the hand or in its shadow, not in it
 GRIP_MM = 20.0  # a hand that stirred this near a piece may be holding it
-MARGIN_MM = 8.0
-PIECE_MARGIN_MM, PIECE_MEMORY_S = 10.0, 2.0
-LEAST_ON_BOARD_MM2 = 500.0
+MARGIN_MM = 8.0  # round motion and hands, for their blurred edges
+PIECE_MARGIN_MM, PIECE_MEMORY_S = 10.0, 2.0  # a piece explains change this near, and this long after it left
+LEAST_ON_BOARD_MM2 = 500.0  # a fingertip or two
 FRINGE_MM = 3.0  # round a change, too faint to count, and learnt with it
 
 

@@ -16,7 +16,7 @@ from vision.tracking import spot
 from vision.tracking.outline import SQUARE, badge_centre, box_round, outline_px
 from vision.tracking.thumbnail import Box, Map
 
-BADGE_PX = 24
+BADGE_PX = 24  # about as fine as a webcam sees one
 _STEPS_MM = (np.arange(BADGE_PX) + 0.5) * 2 * STUD_MM / BADGE_PX - STUD_MM
 BADGE_POINTS_MM = (_STEPS_MM[:, None] + 1j * _STEPS_MM).ravel()
 SAME_BADGE = 0.93  # a correlation
@@ -25,6 +25,8 @@ NUDGES = np.array([(0, 0, 0), (2.5, 0, 0), (-2.5, 0, 0), (0, 2.5, 0), (0, -2.5, 
 
 AVERAGED_MM = 70.0  # round a look, for the surroundings of a piece that is found at its edge
 TOPPLE_MM = 40.0  # how far from its place a fallen figure reaches
+CUT_MARGIN_PX = 4  # so that a patch can be sampled right up to its edge
+OUTLINE_SLACK = np.ones((5, 5), np.uint8)  # 2 mm all round, since an outline is only a box
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,7 @@ class Picture:
         return replace(self, image=image)
 
     def cut(self, corners_mm: Floats) -> Picture:
-        left, top, right, bottom = np.maximum(box_round(self._pixels(corners_mm), 4), 0).tolist()
+        left, top, right, bottom = np.maximum(box_round(self._pixels(corners_mm), CUT_MARGIN_PX), 0).tolist()
         height, width = self.image.shape[:2]
         left, top = min(left, width - 1), min(top, height - 1)
         part = self.image[top : max(bottom, top + 1), left : max(right, left + 1)].copy()
@@ -103,7 +105,7 @@ class Appearance:
         for outline in outlines_px:
             corners = cv2.perspectiveTransform(outline[None], warp)[0]
             cv2.fillPoly(mask, [np.round(corners).astype(np.int32)], 1)
-        return cv2.dilate(mask, np.ones((5, 5), np.uint8)) > 0
+        return cv2.dilate(mask, OUTLINE_SLACK) > 0
 
 
 def _patterns(picture: Picture, centre_mm: Floats, heading_deg: float, nudges: Floats) -> Floats:

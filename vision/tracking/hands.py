@@ -17,16 +17,18 @@ from vision.tracking.thumbnail import (
     window,
 )
 
-LEAST_HAND_MM2 = 3000.0
-FINGER_MM = 16.0
+LEAST_HAND_MM2 = 3000.0  # under a child's hand, and over any figure
+FINGER_MM = 16.0  # thinner things and gaps are ignored
 OTHER_HUE = 0.07  # between one colour channel's logarithm and the mean of the three
 DARKER_THAN_SHADOW = -0.6  # a logarithm: about half as bright
-BRIGHTER = 0.2
+BRIGHTER = 0.2  # a logarithm too; a shadow never brightens
 ARRIVING_S = 0.6  # a fingertip has grown into a hand by then
 LIFELESS_S = 5.0  # what lies quite still for this long is a book or a phone
 LESS_MEAN = np.eye(3, dtype=np.float32) - 1 / 3
 RIM_MM = 4.0  # inside the board's edge, which an arm must reach
 STIRRING_SHARE = 0.02  # of a hand must move for it to have moved; less may be noise
+SLIGHT_SHARE = 0.5  # of OTHER_HUE and BRIGHTER: such a change counts only where the studs are hidden too
+EXPOSURE_STEP_PX = 6  # between the pixels that give the exposure, which bounds the time
 
 
 class HandFinder:
@@ -93,7 +95,9 @@ def _is_large(mask: Map) -> bool:
 
 
 def _exposed_like(colour: Map, other: Map) -> Map:
-    gains = [quantile(other[::6, ::6, channel] - colour[::6, ::6, channel], 0.5) for channel in range(3)]
+    some = np.s_[::EXPOSURE_STEP_PX, ::EXPOSURE_STEP_PX]
+    change = other[some] - colour[some]
+    gains = [quantile(change[..., channel], 0.5) for channel in range(3)]
     return cv2.transform(colour, np.column_stack([np.eye(3), gains]))
 
 
@@ -103,4 +107,6 @@ def _unlike(colour: Map, clear: Map) -> tuple[Map, Map]:
     hue = largest_channel(np.abs(cv2.transform(change, LESS_MEAN)))
     brightness = cv2.cvtColor(change, cv2.COLOR_BGR2GRAY)
     plainly = (hue > OTHER_HUE) | (brightness < DARKER_THAN_SHADOW) | (brightness > BRIGHTER)
-    return plainly | (hue > OTHER_HUE / 2) | (np.abs(brightness) > BRIGHTER / 2), plainly
+    return plainly | (hue > SLIGHT_SHARE * OTHER_HUE) | (
+        np.abs(brightness) > SLIGHT_SHARE * BRIGHTER
+    ), plainly

@@ -13,7 +13,7 @@ from vision.tracking.thumbnail import Box
 
 SQUARE = np.array([(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)])
 FIGURE_MM = (22.0, 24.0)  # front to back, and across the arms
-FIGURE_HEIGHT_MM = 40.0
+FIGURE_HEIGHT_MM = 40.0  # to the top of the head
 
 
 def badge_centre(unit: Sighting, mount: Mount) -> Floats:

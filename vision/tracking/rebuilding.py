@@ -35,13 +35,14 @@ from vision.walls import Bounds, changed, find_walls, footprint
 
 SETTLE_S = 1.2  # longer than for a piece, since a wall is built brick by brick
 RESTING_ARM_S = 45.0  # nobody keeps still for longer
-CHECK_EVERY_S = 0.3
-MARGIN_MM = 16.0
-PIECE_MEMORY_S, SHADOW_MM = 5.0, 24.0
-LEAST_CHANGE_MM2 = 120.0
+CHECK_EVERY_S = 0.3  # a small part of SETTLE_S
+MARGIN_MM = 16.0  # changes this near belong to one wall, or to the hand beside them
+PIECE_MEMORY_S, SHADOW_MM = 5.0, 24.0  # a piece explains change for this long, and as far as its shadow
+LEAST_CHANGE_MM2 = 120.0  # about two studs
 SAME_STUDS = 0.6  # where this share of the fine pattern still shows, only the light has changed
 TALL_WALL_MM = 100.0  # a change in the picture may be this high above its ground
 CONTEXT_MM = 50.0  # round a missing wall, for the look of the ground's studs
+TAP_DIFFERENCE = 2 * LEAST_DIFFERENCE  # a tapped pixel that changes by more shows something else now
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ class Rebuilding:
         return [
             tap
             for tap, look in self._taps.items()
-            if np.abs(_look_at(tap, activity.thumbnail, activity.grid) - look).max() < 2 * LEAST_DIFFERENCE
+            if np.abs(_look_at(tap, activity.thumbnail, activity.grid) - look).max() < TAP_DIFFERENCE
         ]
 
     def _examine(

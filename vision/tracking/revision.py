@@ -19,9 +19,9 @@ from vision.walls import changed, footprint, patched
 SLACK_MM = STUD_MM / 2  # by which two looks at one wall differ
 LEAST_MM2 = 150.0  # a little over two studs
 SPECK_MM2 = 32.0  # half a stud
-OTHER_HEIGHT_MM = 0.75 * BRICK_MM
+OTHER_HEIGHT_MM = 0.75 * BRICK_MM  # more than two looks differ by, and less than a brick
 FIGURE_SPAN_MM = 72.0  # the longest that a figure looks, fallen, leaning in the picture or with a spear
-FIGURE_MM2 = 1300.0
+FIGURE_MM2 = 1300.0  # the most that it covers
 MOSTLY = 0.6  # of a thing, for all of it to have gone
 
 

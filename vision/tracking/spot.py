@@ -11,7 +11,7 @@ from vision.tracking.thumbnail import LOG, Map, quantile
 
 # Colours are logarithms, so a difference of 0.12 is about 12%.
 CHANGED = 0.12
-SAME_COLOUR = 0.11
+SAME_COLOUR = 0.11  # about what a stud's shading spans
 TINTED = 0.07  # between one channel's change and another's
 BRIGHTNESS_WEIGHT = 0.3  # so that shaded and lit ground are alike
 LEAST_GROUND_SHARE = 0.025  # of the surroundings, for a colour to be the ground's
@@ -21,13 +21,16 @@ MOST_NEW_SHARE = 0.13  # of what went, that may have come instead; a fallen figu
 BESIDE_MM, MOST_ALTERED_SHARE = 8, 0.2  # the strip round the piece that a cover would alter
 SHADOW_MM = 50  # a figure's, at its longest
 DRIFT_PX = (9, 9)  # evens out a stud
-THIN_MM = 4
+THIN_MM = 4  # a weapon is thinner, and a figure's leg is not
 NO_STUDS, ALL_STUDS = 0.25, 0.6  # of `stud_strength`; between them it says nothing
 PLAIN_STUDS = 0.7  # the correlation of odd and even rows, where studs show at all
 STUD_PX = round(STUD_MM)
 SHADOW_TINT_SHARE = 0.5  # of its change in brightness: a shadow lifts from all channels nearly alike
 QUIET_SHARE, TINT_NOISES = 0.25, 4  # so much of the ground shows only noise, and a tint is that many times it
 GROUND_SAMPLES = 240  # bounds the time
+LEAST_SHOWN_SHARE = 1 / 3  # of a piece's outline must be clear of others, to judge its spot
+NEWCOMER_CHANGE = 2 * CHANGED  # a piece that was put down changes its place by more than a shadow does
+NO_BRIGHTER = CHANGED / 4  # a tint that comes with more light is a shadow lifting
 
 
 def plainly_empty(then: Image, now: Image, own: Map, others: Map, studded: bool) -> bool:
@@ -35,7 +38,7 @@ def plainly_empty(then: Image, now: Image, own: Map, others: Map, studded: bool)
     before, after = (cv2.blur(cv2.LUT(each, LOG), (3, 3)) for each in (then, now))
     after = after - np.median((after - before)[::3, ::3].reshape(-1, 3), axis=0)
     round_it = ~own & ~others
-    if not round_it.any() or (own & ~others).sum() < own.sum() / 3:
+    if not round_it.any() or (own & ~others).sum() < LEAST_SHOWN_SHARE * own.sum():
         return False
     was_ground, is_ground = (_like(each, before[round_it]) for each in (before, after))
     change = after - before
@@ -58,7 +61,7 @@ def plainly_empty(then: Image, now: Image, own: Map, others: Map, studded: bool)
 
 def _newcomers_shade(change: Map, after: Map, ground: Map, others: Map) -> Map:
     """Near a piece that has just been put down, what has the hue of the (n, 3) ground, and is darker."""
-    newcomers = _without_thin(others & (np.abs(change).max(axis=2) > 2 * CHANGED))
+    newcomers = _without_thin(others & (np.abs(change).max(axis=2) > NEWCOMER_CHANGE))
     if not newcomers.any():
         return np.zeros_like(others)
     darker = after.mean(axis=2) < np.median(ground.mean(axis=1))
@@ -75,7 +78,7 @@ def _altered_beside(change: Map, own: Map, ground: Map) -> bool:
     brightness, tint = drift.mean(axis=2), np.ptp(drift, axis=2)
     noise = quantile(tint[ground], QUIET_SHARE)
     altered = (brightness < -CHANGED) | (
-        (tint > max(TINTED, TINT_NOISES * noise)) & (brightness < CHANGED / 4)
+        (tint > max(TINTED, TINT_NOISES * noise)) & (brightness < NO_BRIGHTER)
     )
     beside = ground & _grown(own, BESIDE_MM)
     return bool((altered & beside).sum() > MOST_ALTERED_SHARE * beside.sum())

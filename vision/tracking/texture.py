@@ -7,9 +7,9 @@ from typing import Any
 import cv2
 from numpy.typing import NDArray
 
-WINDOW_PX = (5, 5)
-SAME_PATTERN = 0.4
-SMOOTHER = 0.4
+WINDOW_PX = (5, 5)  # 20 mm: a few studs, and about a finger
+SAME_PATTERN = 0.4  # a correlation; a shadow leaves more, even in a dim room
+SMOOTHER = 0.4  # of the pattern's energy: skin and cloth have less
 
 
 def texture_of(log_grey: NDArray[Any]) -> NDArray[Any]:

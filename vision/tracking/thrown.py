@@ -10,10 +10,10 @@ from vision.tracking.appearance import Picture
 from vision.tracking.thumbnail import Thumbnail, grow
 
 SETTLE_S = 0.3  # a die that is still spinning on a corner stirs more often than this
-CHECK_EVERY_S = 0.15
+CHECK_EVERY_S = 0.15  # half of SETTLE_S
 DIE_DIFFERENCE = 0.1  # a white die on a white plate differs by its pips and its shadow
-LEAST_CHANGE_MM2 = 48.0
-MARGIN_MM = 8.0
+LEAST_CHANGE_MM2 = 48.0  # a third of the smallest die's face
+MARGIN_MM = 8.0  # round a change, for the parts of a die that match the ground
 PIECE_MEMORY_S, PIECE_MM = 2.0, 4.0  # a die that lands against a piece sticks out further
 
 

@@ -17,15 +17,18 @@ from vision.tracking.texture import texture_of
 Map = NDArray[Any]  # one value, or one for each colour, for each pixel of a thumbnail
 Box = tuple[int, int, int, int]  # left, top, right and bottom, in the frame's pixels
 
-PIXEL_MM = 4.0
+PIXEL_MM = 4.0  # a tile of a badge is two pixels wide
 SHADING_MM = 40.0  # brightness that varies more slowly than this is light, not things
-LEAST_DIFFERENCE = 0.08
-NOISE_FACTOR = 7.0
+LEAST_DIFFERENCE = 0.08  # a logarithm: about 8%, which flicker and compression stay under
+NOISE_FACTOR = 7.0  # times the difference at QUIET_SHARE, which noise hardly ever reaches
 SHAKE_SHARE = 0.12  # of an edge's contrast, which a trembling camera may change
 # A logarithm turns exposure and shade into offsets. The constant keeps the noise in black down.
-LOG = np.log(np.arange(256, dtype=np.float32) + 12)
+DARK_LEVELS = 12
+LOG = np.log(np.arange(256, dtype=np.float32) + DARK_LEVELS)
 QUIET_SHARE = 0.3  # of a picture is taken to differ by noise alone, even under an arm
 LEAST_CLUSTER_PX = 3  # of nine; fewer that differ are noise
+NOISE_STEP_PX = 5  # between the pixels that give the noise, which bounds the time
+SIDE_POINTS = 8  # along each side of the board, which a lens bends
 
 
 class ThumbnailGrid:
@@ -36,7 +39,7 @@ class ThumbnailGrid:
         self.scale = PIXEL_MM * calibration.stud_px / STUD_MM
         self.shape = (round(self.size_px[1] / self.scale), round(self.size_px[0] / self.scale))
         corners = np.array(calibration.outline_mm, float)
-        sides = np.linspace(corners, np.roll(corners, -1, axis=0), 8, axis=1)  # a lens bends them
+        sides = np.linspace(corners, np.roll(corners, -1, axis=0), SIDE_POINTS, axis=1)
         rim_mm = np.pad(sides.reshape(-1, 2), ((0, 0), (0, 1)))
         self.board = self.paint([calibration.camera.pixel_from_table(rim_mm)])
 
@@ -80,7 +83,7 @@ class Thumbnail:
     def differs_from(self, detail: Map, least: float = LEAST_DIFFERENCE) -> Map:
         """Where things are not as in an earlier `detail`, whatever exposure, shade and noise have done."""
         difference = largest_channel(cv2.absdiff(self.detail, detail))
-        noise = quantile(difference[::5, ::5], QUIET_SHARE)
+        noise = quantile(difference[::NOISE_STEP_PX, ::NOISE_STEP_PX], QUIET_SHARE)
         differs = difference > self._shake + max(least, NOISE_FACTOR * noise)
         if not differs.any():
             return np.zeros(differs.shape, np.uint8)

@@ -13,11 +13,12 @@ from vision.tracking.activity import Activity
 from vision.tracking.appearance import Appearance, Picture
 from vision.tracking.outline import badge_centre, outline_px, turn_deg, with_turret
 
-JITTER_MM = 2.5
-JITTER_DEG = 6.0
-HEIGHT_JITTER_MM = 16.0
+JITTER_MM = 2.5  # more than a still badge's readings differ by, and less than half a stud
+JITTER_DEG = 6.0  # likewise
+AGREE_MM, AGREE_DEG = 2 * JITTER_MM, 2 * JITTER_DEG  # two readings may each be out, in opposite ways
+HEIGHT_JITTER_MM = 16.0  # between two heights that come from size alone
 SLACK_AFTER_BUMP = 1.6  # times the jitter, since two calibrations differ a little
-RENEW_S = 1.2
+RENEW_S = 1.2  # between stored pictures of a piece's surroundings, to keep up with the light
 SAME_PLACE_MM = 12.0  # two figures cannot stand nearer, for their arms and badges
 RAY_MM_PER_MM = 1.3  # along a slanting ray, for each millimetre of height
 
@@ -110,9 +111,9 @@ def agree(one: Sighting, other: Sighting) -> bool:
     # On scenery of unknown height, each reading has its own guess, which slides it along its ray.
     guesses_mm = min(abs(one.z_mm - other.z_mm), HEIGHT_JITTER_MM) if one.z_mm and other.z_mm else 0.0
     return (
-        apart_mm(one, other) <= 2 * JITTER_MM + RAY_MM_PER_MM * guesses_mm
-        and abs(turn_deg(one.heading_deg, other.heading_deg)) <= 2 * JITTER_DEG
-        and (aims[0] is None or aims[1] is None or abs(turn_deg(aims[0], aims[1])) <= 2 * JITTER_DEG)
+        apart_mm(one, other) <= AGREE_MM + RAY_MM_PER_MM * guesses_mm
+        and abs(turn_deg(one.heading_deg, other.heading_deg)) <= AGREE_DEG
+        and (aims[0] is None or aims[1] is None or abs(turn_deg(aims[0], aims[1])) <= AGREE_DEG)
     )
 
 

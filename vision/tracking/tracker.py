@@ -23,8 +23,9 @@ LOOK_EVERY_S = 0.09  # frames between are let pass: pieces take longer than this
 IDLE_LOOK_EVERY_S = 0.19  # while nothing stirs: a hand or a die takes longer to come in and settle
 IDLE_STUDY_EVERY_S = 0.7  # for a bump too small to show as motion, and for the light
 WARMING_UP_S = 3.0  # for which a camera's first frames may be green or grey
-FIRST_RETRY_S, LAST_RETRY_S = 0.5, 4.0
+FIRST_RETRY_S, LAST_RETRY_S = 0.5, 4.0  # the wait doubles, since each try to find the table is slow
 DARK_SHARE = 0.97  # of the picture; the rest may be a screen or a glint
+DARK_SAMPLES = 40  # across the picture, which bounds the time
 
 
 @dataclass(frozen=True)
@@ -193,6 +194,6 @@ class Tracker:
 
 
 def _is_dark(image: Image) -> bool:
-    step = image.shape[1] // 40 + 1
+    step = image.shape[1] // DARK_SAMPLES + 1
     sample = image[::step, ::step].copy()
     return bool(np.count_nonzero(sample < DARK_BELOW) > int(DARK_SHARE * (sample.size - 1)))

@@ -16,16 +16,18 @@ from vision.tracking.thumbnail import Box, Map, grow
 from vision.tracking.track import Track, agree, mean_of
 from vision.tracking.unknown import revised_unknown
 
-LOOK_MARGIN_MM = 8.0
+LOOK_MARGIN_MM = 8.0  # a change this near to motion has not settled
 OVERHANG_MM = 60.0  # a raised badge may show beyond the board's edge
-LEAST_CHANGE_MM2 = 60.0
+LEAST_CHANGE_MM2 = 60.0  # about one tile
 BADGE_DIFFERENCE = 0.16  # the edge of a shadow makes less
 GONE_S = 1.0  # long enough for a carried piece to be put down, so that a move is one report
 HIDDEN_S = 3.0  # under a hand
-SECOND_LOOK_S = 0.25
-FIRST_SWEEP_S, LAST_SWEEP_S = 2.0, 30.0
+SECOND_LOOK_S = 0.25  # by when blur and compression have cleared
+FIRST_SWEEP_S, LAST_SWEEP_S = 2.0, 30.0  # between searches of the whole frame for a missed unit
 TRIES = 4  # looks at a new pose before it is forgotten
 SWEEP_BACKOFF = 4  # times the last wait, since a unit that one sweep misses is seldom there
+BOX_MARGIN_MM = 16.0  # round a change, so that a look takes in the whole badge
+SWEEP_PATIENCE = 2  # times as long, while a hand may be what hides the unit
 
 
 @dataclass
@@ -105,8 +107,8 @@ class UnitTracks:
         wanted |= grid.paint([pose.outline_px for pose in due] + [track.outline_px for track in doubted])
         for pose in due:
             pose.tries -= 1
-        boxes = grid.boxes(wanted, 2 * LOOK_MARGIN_MM, LEAST_CHANGE_MM2)
-        patience = 2 if activity.hand_on_board else 1
+        boxes = grid.boxes(wanted, BOX_MARGIN_MM, LEAST_CHANGE_MM2)
+        patience = SWEEP_PATIENCE if activity.hand_on_board else 1
         overdue = self._is_anyone_missing and t_s - self._swept_s >= patience * self._sweep_after_s
         if boxes or overdue or self._sweep_after_s == 0:
             picture = picture.averaged(previous, boxes)
@@ -125,7 +127,7 @@ class UnitTracks:
         if changed.any():
             self._second_looks.append((t_s + SECOND_LOOK_S, changed))
         if self._second_looks and self._second_looks[0][0] <= t_s:
-            explained = activity.near_pieces(GONE_S, 2 * LOOK_MARGIN_MM)
+            explained = activity.near_pieces(GONE_S, BOX_MARGIN_MM)
             changed = changed | (self._second_looks.popleft()[1] & (1 - explained))
         return changed
 

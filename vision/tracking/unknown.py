@@ -14,8 +14,8 @@ from vision.tracking.activity import Activity
 from vision.tracking.outline import SQUARE, turn_deg
 from vision.tracking.thumbnail import Box
 
-SAME_PLACE_STUDS = 0.5
-SAME_HEADING_DEG = 15.0
+SAME_PLACE_STUDS = 0.5  # readings of a still badge differ by far less
+SAME_HEADING_DEG = 15.0  # likewise
 
 
 def revised_unknown(

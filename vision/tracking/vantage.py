@@ -21,8 +21,8 @@ from vision.tracking.thrown import DiceWatch
 from vision.tracking.thumbnail import Thumbnail, ThumbnailGrid
 
 QUIET_SHARE = 0.03  # of the board may be stirring when the table is looked for again
-RENEW_S = 10.0
-KNOT_PX = 16
+RENEW_S = 10.0  # at the least, between choices of new landmarks
+KNOT_PX = 16  # the camera model is worked out this far apart, and interpolated between
 
 
 class Vantage:
