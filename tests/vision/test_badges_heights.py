@@ -56,10 +56,11 @@ def test_a_figure_moved_between_photos_is_where_the_first_has_it():
     assert all(off_mm(unit, truly()[unit.name]) < 1 for unit in shown)
 
 
-def test_saving_a_photo_again_moves_nobody():
+@pytest.mark.parametrize("quality", [70, 75, 90])
+def test_saving_a_photo_again_moves_nobody(quality):
     photo = placed("photo.jpg")
     again = cv2.imdecode(
-        cv2.imencode(".jpg", photo.image, [cv2.IMWRITE_JPEG_QUALITY, 75])[1], cv2.IMREAD_COLOR
+        cv2.imencode(".jpg", photo.image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], cv2.IMREAD_COLOR
     )
     for before, after in zip(read(photo).units, read(photo, again).units, strict=True):
         assert off_mm(before, after) < (1.5 if before.z_mm else 0.4)

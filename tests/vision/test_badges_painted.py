@@ -51,6 +51,23 @@ class Painting:
                 self.tile(letter, centre + cell * turn, z_mm + mount.height_mm, turn)
         return self
 
+    def studs(self, x0, y0, x1, y1, z_mm=0.0):
+        """A plate of the ground's colour, on which each stud shows as its shadow."""
+        shade = tuple(0.7 * level for level in TAN)
+        corners = CAMERA.pixel_from_table([(x0, y0, z_mm), (x1, y1, z_mm)]) * self.FINE
+        cv2.rectangle(self.canvas, *corners.round().astype(int).tolist(), TAN, -1)
+        middles = [(x, y, z_mm) for x in range(x0 + 4, x1, 8) for y in range(y0 + 4, y1, 8)]
+        for pixel in ((CAMERA.pixel_from_table(middles) + 0.5) * self.FINE - 0.5).round().astype(int):
+            cv2.circle(self.canvas, pixel.tolist(), 3 * self.FINE, shade, -1)
+        return self
+
+    def glare(self, x_mm, y_mm, colour):
+        """Light that a lamp's reflection adds round a hat's badge."""
+        x, y = (CAMERA.pixel_from_table((x_mm, y_mm, 44.8)) * self.FINE).astype(int)
+        near = self.canvas[y - 90 : y + 90, x - 90 : x + 90]
+        near[:] = np.hypot(near, np.array(colour, float)).clip(0, 255)
+        return self
+
     def read(self, *pieces, **told):
         light = cv2.resize(self.canvas.astype(np.float32) ** 2, (960, 640), interpolation=cv2.INTER_AREA)
         image = np.sqrt(cv2.GaussianBlur(light, (0, 0), 0.6)).round().astype(np.uint8)
@@ -164,10 +181,41 @@ def test_a_badge_that_looks_a_little_small_is_a_unit_only_if_a_figure_shows_unde
     assert any("lie on the table" in doubt.why for doubt in reading.doubts) != legs
 
 
+def test_a_raised_hand_is_enough_of_a_figure_under_a_badge_that_looks_small():
+    painting = Painting()
+    painting.tile("K", complex(459, 174), 27, turn=0.4)
+    (unit,) = painting.badge(Mount("RYBW", 19), 455, 163, 0).read(Piece("Short", Mount("RYBW", 35.2))).units
+    assert unit.z_mm == 0
+
+
+@pytest.mark.parametrize(("floor_mm", "z_mm"), [(0.0, 0.0), (3.2, 0.0), (12.8, 12.8)])
+def test_studs_tell_a_low_step_from_the_ground_where_size_cannot(floor_mm, z_mm):
+    painting = Painting().studs(0, 0, 480, 320).studs(288, 136, 368, 216, floor_mm)
+    painting.badge(ANNA.badge, 328, 176, 20, 13)  # the same size on each
+    (unit,) = painting.read(ANNA, walls=[block(40, 40, 56, 120, 28.8)]).units  # the scan missed the step
+    assert unit.z_mm == pytest.approx(z_mm, abs=1.5)
+
+
+def test_a_badge_is_read_through_the_glare_of_a_warm_bulb():
+    pieces = [Piece(code, Mount(code, 44.8)) for code in ("RKBW", "GKRW", "BOKY", "YGWB", "KRYG", "WBOG")]
+    painting = Painting()
+    for index, piece in enumerate(pieces):
+        painting.badge(piece.badge, 60 + 70 * index, 160, 20)
+    reading = painting.glare(60, 160, (105, 132, 160)).read(*pieces)
+    assert [unit.name for unit in reading.units] == [piece.name for piece in pieces]
+
+
 def test_three_tiles_on_a_green_board_are_no_badge():
     painting = Painting(PLASTIC["G"]).badge(Mount("RYR ", 3.2), 200, 120, 0)
     assert painting.read(Piece("Anna", Mount("RYRG", 44.8))).units == ()
     assert painting.read().strangers == ()
+
+
+def test_three_tiles_that_look_as_large_as_a_hat_are_no_unit_without_a_figure():
+    painting = Painting(PLASTIC["G"]).badge(Mount("RYR ", 44.8), 389.8, 243.8, 0)  # in line with the studs
+    reading = painting.read(Piece("Anna", Mount("RYRG", 44.8)))
+    assert reading.units == ()
+    assert "lie on the table" in reading.doubts[0].why
 
 
 def test_a_base_with_one_tile_the_colour_of_the_board_is_found():

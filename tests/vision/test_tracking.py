@@ -31,7 +31,11 @@ def turn_deg(one, other):
     return abs((one - other + 180) % 360 - 180)
 
 
-def test_the_rendered_game_is_followed_with_one_prompt_report_for_each_move():
+def test_the_rendered_game_is_followed_with_one_prompt_report_for_each_move(monkeypatch):
+    def search(*told):
+        pytest.fail("pieces explain every change, also the move just before the bump")
+
+    monkeypatch.setattr("vision.tracking.rebuilding.find_walls", search)
     tracker, tables, states = Tracker(CITY.pieces(), CITY.setup()), [], set()
     for t_s, image in read_video(CITY.folder / "game.mp4"):
         report = tracker.feed(image, t_s)

@@ -32,6 +32,7 @@ class Activity:
         self._busy = self.hands
         self._t_s = t_s
         self.motions = 0  # how many looks have shown any
+        self._clear_at_motions: int | None = None
         # Each pixel as it was when it last moved, so that slow sliding adds up to motion.
         self._anchor = thumbnail.detail.copy()
         self._finder = HandFinder(grid, thumbnail, earlier)
@@ -65,6 +66,8 @@ class Activity:
         self._piece_ago_s[self.grid.paint(outlines_px) > 0] = 0
 
     def find_hands(self) -> None:
+        if self.motions == self._clear_at_motions:
+            return
         pieces = self.near_pieces(PIECE_MEMORY_S, PIECE_MARGIN_MM)
         found = self._finder.find(self.thumbnail, self.still_s, pieces, self.hands, self._t_s)
         stirring = self.stirring(REST_S)
@@ -77,6 +80,8 @@ class Activity:
             stirring |= self.hands & grow(self.stirring(STEADIEST_HAND_S), GRIP_MM)
         self._busy = grow(stirring, MARGIN_MM)
         self._finder.learn(self.thumbnail, 1 - (self._busy | grow(self.hands, MARGIN_MM)), self._t_s)
+        if not cv2.hasNonZero(self._busy) and self._finder.is_settled:
+            self._clear_at_motions = self.motions  # no hand can come without moving
 
     def stirring(self, within_s: float) -> Map:
         mask: Map = (self.still_s < within_s).view(np.uint8)

@@ -70,6 +70,11 @@ class HandFinder:
                 self._behind = self._clear.copy()
         return hands
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether the last look found nothing covered, so that nothing waits to be learnt."""
+        return bool(np.isnan(self._covered_at_s).all())
+
     def learn(self, thumbnail: Thumbnail, calm: Map, t_s: float) -> None:
         """Takes calm parts for the table, except what may yet grow into a hand."""
         calm = np.where(t_s - self._covered_at_s < ARRIVING_S, np.uint8(0), calm)

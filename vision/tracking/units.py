@@ -69,7 +69,11 @@ class UnitTracks:
     def is_waiting(self) -> bool:
         """Whether there is work to do even if nothing stirs."""
         missing = any(track.missing_since_s is not None for track in self._tracks.values())
-        return missing or bool(self._poses or self._second_looks) or self._sweep_after_s == 0
+        return missing or bool(self._poses or self._second_looks) or self._must_sweep
+
+    @property
+    def _must_sweep(self) -> bool:
+        return self._sweep_after_s == 0 or self._strangers_stale
 
     @property
     def _is_anyone_missing(self) -> bool:
@@ -96,7 +100,7 @@ class UnitTracks:
         self._poses.clear()
         self._second_looks.clear()
         self._changes, self._previous = Changes(activity.thumbnail, BADGE_DIFFERENCE), picture.image
-        self._sweep_after_s, self._strangers_stale = 0.0, True
+        self._strangers_stale = True  # one sweep; whoever that misses anew brings on more
 
     def update(self, picture: Picture, activity: Activity, t_s: float) -> None:
         grid, previous, self._previous = activity.grid, self._previous, picture.image
@@ -110,7 +114,7 @@ class UnitTracks:
         boxes = grid.boxes(wanted, BOX_MARGIN_MM, LEAST_CHANGE_MM2)
         patience = SWEEP_PATIENCE if activity.hand_on_board else 1
         overdue = self._is_anyone_missing and t_s - self._swept_s >= patience * self._sweep_after_s
-        if boxes or overdue or self._sweep_after_s == 0:
+        if boxes or overdue or self._must_sweep:
             picture = picture.averaged(previous, boxes)
             for box in boxes:
                 self._look(picture, activity, box)
