@@ -29,7 +29,7 @@ class Activity:
         self._piece_ago_s: Map = np.full(grid.shape, np.inf, np.float32)
         self.hands: Map = np.zeros(grid.shape, np.uint8)
         self.restless: Map = self.hands  # what has just moved, and all of each hand that has
-        self._busy = self.hands
+        self.busy = self.hands  # round motion, and where a hand may be holding a piece
         self._t_s = t_s
         self.motions = 0  # how many looks have shown any
         self._clear_at_motions: int | None = None
@@ -44,7 +44,7 @@ class Activity:
     @property
     def is_idle(self) -> bool:
         """Nothing is busy, and nothing has moved since that was found."""
-        return not cv2.hasNonZero(self._busy) and not cv2.hasNonZero(self.stirring(REST_S))
+        return not cv2.hasNonZero(self.busy) and not cv2.hasNonZero(self.stirring(REST_S))
 
     @property
     def hand_outlines_px(self) -> list[Floats]:
@@ -78,9 +78,9 @@ class Activity:
                 self.restless |= hand
         if found:  # which may be holding a piece
             stirring |= self.hands & grow(self.stirring(STEADIEST_HAND_S), GRIP_MM)
-        self._busy = grow(stirring, MARGIN_MM)
-        self._finder.learn(self.thumbnail, 1 - (self._busy | grow(self.hands, MARGIN_MM)), self._t_s)
-        if not cv2.hasNonZero(self._busy) and self._finder.is_settled:
+        self.busy = grow(stirring, MARGIN_MM)
+        self._finder.learn(self.thumbnail, 1 - (self.busy | grow(self.hands, MARGIN_MM)), self._t_s)
+        if not cv2.hasNonZero(self.busy) and self._finder.is_settled:
             self._clear_at_motions = self.motions  # no hand can come without moving
 
     def stirring(self, within_s: float) -> Map:
@@ -93,7 +93,7 @@ class Activity:
 
     def is_calm(self, outline_px: Floats) -> bool:
         """Whether nothing has just moved in or beside an outline, and no hand is there."""
-        return not (cv2.hasNonZero(self._busy) and cv2.hasNonZero(self.grid.paint([outline_px]) & self._busy))
+        return not (cv2.hasNonZero(self.busy) and cv2.hasNonZero(self.grid.paint([outline_px]) & self.busy))
 
 
 class Changes:

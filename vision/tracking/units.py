@@ -126,7 +126,7 @@ class UnitTracks:
 
     def _changed_places(self, activity: Activity, t_s: float) -> Map:
         """Changes that have just settled, and once more those where the first look found no piece."""
-        changed = self._changes.take(activity, grow(activity.restless, LOOK_MARGIN_MM))
+        changed = self._changes.take(activity, grow(activity.restless, LOOK_MARGIN_MM) | activity.busy)
         changed &= grow(activity.grid.board, OVERHANG_MM)
         if changed.any():
             self._second_looks.append((t_s + SECOND_LOOK_S, changed))
