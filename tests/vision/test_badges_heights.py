@@ -10,6 +10,7 @@ import pytest
 from tests.photos import units_in
 from tests.vision.playroom import PIECES, covered, off_mm, placed, truly
 from vision.badges import BadgeReader
+from vision.codes import turns
 
 ON_THE_CAN = ("figure-1", "figure-6")
 
@@ -111,8 +112,15 @@ def test_the_size_of_the_printed_or_built_badges_is_learnt_from_those_on_the_gro
 def test_figures_in_no_roster_stand_at_their_true_heights_also_where_the_first_photo_hides_them():
     truth = truly()
     photos = [covered(placed("phone-1.jpg"), truth["figure-4"]), placed("phone-5.jpg"), placed("photo.jpg")]
-    figures = BadgeReader().read_together(photos).unnamed
-    assert len(figures) == len(truth)
+    reading = BadgeReader().read_together(photos)
+    figures, pixels = reading.unnamed, {badge.code: badge.pixel for badge in reading.strangers}
+    assert len(figures) == len(reading.strangers) == len(truth)
+    for piece in (piece for piece in PIECES if piece.name in truth):
+        real = truth[piece.name]
+        top_mm = (real.x_mm, real.y_mm, real.z_mm + piece.badge.height_mm)
+        pixel = photos[0].calibration.camera.pixel_from_table(top_mm)
+        # On the badge: a hidden one is placed as a hat, and a helmet is 4 mm higher.
+        assert math.dist(pixels[min(turns(piece.badge.code))], pixel) < photos[0].calibration.stud_px / 2
     for real in truth.values():
         figure = min(figures, key=lambda figure: off_mm(figure, real))
         assert off_mm(figure, real) < 1

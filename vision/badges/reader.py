@@ -13,7 +13,7 @@ from calibration import debug
 from calibration.camera import Camera, Image
 from calibration.result import Calibration, PlacedPhoto
 from vision.badges import naming
-from vision.badges.assign import Sighted, assigned, mounts_of
+from vision.badges.assign import HAT_MM, Sighted, assigned, mounts_of
 from vision.badges.badge import Badge, size_at
 from vision.badges.crossing import crossed
 from vision.badges.edges import measured
@@ -91,21 +91,27 @@ class BadgeReader:
                     errors_mm |= other.height_error_mm
                     break
         in_order = tuple(units[piece.name] for piece in self.pieces if piece.name in units)
-        unnamed = self._with_hidden(reading.unnamed, rest, walls)
-        return replace(reading, units=in_order, height_error_mm=errors_mm, unnamed=unnamed)
+        reading = replace(reading, units=in_order, height_error_mm=errors_mm)
+        return self._with_hidden(reading, first.photo.calibration.camera, rest, walls)
 
     def _with_hidden(
-        self, unnamed: Sequence[Sighting], pictures: Sequence[Sighted], walls: Sequence[Wall]
-    ) -> tuple[Sighting, ...]:
-        """With the figures under unknown badges that at least two of the pictures agree on."""
-        known, figures = {mount.code for _, mount in mounts_of(self.pieces)}, list(unnamed)
+        self, reading: BadgeReading, camera: Camera, pictures: Sequence[Sighted], walls: Sequence[Wall]
+    ) -> BadgeReading:
+        """With the unknown badges that two or more of the pictures agree on, where `camera` has them."""
+        known = {mount.code for _, mount in mounts_of(self.pieces)}
+        figures, strangers = list(reading.unnamed), list(reading.strangers)
         for seen in pictures:
             badges = [badge for badge in seen.sure if badge.crossed and badge.code not in known]
-            for figure in self._reading(replace(seen, sure=badges, unsure=()), walls, ()).unnamed:
+            other = self._reading(replace(seen, sure=badges, unsure=()), walls, ())
+            for figure, stranger in zip(other.unnamed, other.strangers, strict=True):
                 feet_mm = (figure.x_mm, figure.y_mm)
-                if all(math.dist(feet_mm, (other.x_mm, other.y_mm)) > SAME_FIGURE_MM for other in figures):
-                    figures.append(figure)
-        return tuple(figures)
+                if any(math.dist(feet_mm, (each.x_mm, each.y_mm)) <= SAME_FIGURE_MM for each in figures):
+                    continue
+                figures.append(figure)
+                if all(each.code != stranger.code for each in strangers):
+                    x, y = camera.pixel_from_table((*feet_mm, figure.z_mm + HAT_MM)).tolist()
+                    strangers.append(replace(stranger, pixel=(x, y)))
+        return replace(reading, unnamed=tuple(figures), strangers=tuple(strangers))
 
     def _reading(self, seen: Sighted, walls: Sequence[Wall], others: Sequence[Sighting]) -> BadgeReading:
         if seen.mirrored:
