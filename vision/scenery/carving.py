@@ -46,8 +46,8 @@ def _votes(ground: Ground) -> Map:
     return votes
 
 
-def without_strays(space: Space, solid: Solid, first: Ground) -> Solid:
-    """Drops crumbs, what floats, and figures that nobody has enrolled."""
+def without_strays(space: Space, solid: Solid) -> Solid:
+    """Drops crumbs, and what floats."""
     solid = solid.copy()
     for window, own in windows(solid.any(0)):
         part = solid[:, *window]
@@ -56,8 +56,15 @@ def without_strays(space: Space, solid: Solid, first: Ground) -> Solid:
             lump = labels[box] == label
             if box[0].start > AFLOAT_LAYERS or lump.sum() * space.step_mm**2 * PLATE_MM < LEAST_MM3:
                 part[box] &= ~lump
-        if _is_figure(space.part(window), part & own, first):
-            part &= ~own
+    return solid
+
+
+def without_figures(space: Space, solid: Solid, first: Ground) -> Solid:
+    """Drops the figures that nobody has enrolled."""
+    solid = solid.copy()
+    for window, own in windows(solid.any(0)):
+        if _is_figure(space.part(window), solid[:, *window] & own, first):
+            solid[:, *window] &= ~own
     return solid
 
 

@@ -15,7 +15,7 @@ from calibration.result import PlacedPhoto
 from vision.scenery.arches import ARCH_MM, with_arches
 from vision.scenery.boxes.find import Boxes, find_boxes
 from vision.scenery.boxes.tapped import sample_at
-from vision.scenery.carving import carve, without_strays
+from vision.scenery.carving import carve, without_figures, without_strays
 from vision.scenery.confirm import with_confirmed
 from vision.scenery.gates import shut_gates
 from vision.scenery.ground import Ground, see_ground
@@ -96,10 +96,10 @@ def _from_all_round(
     hull = carve(space, grounds, space.within(board), int(tallest_mm / PLATE_MM))
     debug.show("scenery: left by carving", lambda: tops(hull)[::-1])
     solid = without_company(space, with_true_tops(space, grounds, hull), company)
-    solid = with_footings(space, solid, company)
+    solid = without_figures(space, without_strays(space, with_footings(space, solid, company)), grounds[0])
     debug.show("scenery: tops", lambda: tops(solid)[::-1])
     confirmed, rest = with_confirmed(space, boxes.walls, hull, solid)
-    carved = prisms_of(space, without_strays(space, rest, grounds[0]))
+    carved = prisms_of(space, without_strays(space, rest))
     return confirmed + [prism._replace(guessed=len(grounds) < MEASURING_PHOTOS) for prism in carved]
 
 
