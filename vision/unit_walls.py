@@ -18,6 +18,7 @@ from vision.tracking.outline import SQUARE, outline_px, turned
 
 MOSTLY = 0.7  # of a wall's top lies on the unit in the picture
 SLACK_STUDS = 1.0  # for what a unit holds, and for an outline that was traced roughly
+BESIDE_STUDS = 1.5  # a measured part this wide, outside that, is a tree that the unit touches
 FIGURE_RADIUS_MM = 20.0  # with its arms, and with a scan's blur
 MIDDLE_MM = 6.0  # scenery that comes this near to a unit's middle was made of the unit
 HULL_SLACK_MM = 10.0
@@ -104,7 +105,9 @@ def _things_within(walls: Sequence[Wall], calibration: Calibration, area_px: Bas
 
     def is_within(thing: Sequence[Wall]) -> bool:
         tops = shapely.union_all([_top_px(wall, calibration) for wall in thing])
-        return (tops & area_px).area > MOSTLY * tops.area
+        measured = shapely.union_all([_top_px(wall, calibration) for wall in thing if not wall.guessed])
+        beside = (measured - area_px).buffer(-BESIDE_STUDS / 2 * calibration.stud_px)
+        return (tops & area_px).area > MOSTLY * tops.area and beside.is_empty
 
     return {wall for thing in things.values() if is_within(thing) for wall in thing}
 

@@ -54,6 +54,16 @@ def test_a_vehicle_is_cut_from_the_wall_that_it_is_parked_against():
     assert (covered(left, 20) ^ wall).area < 20
 
 
+def test_a_tree_that_was_scanned_as_one_thing_with_a_vehicle_stays():
+    hull, tree = shapely.box(240, 264, 360, 328), shapely.Point(374, 296).buffer(16)
+    tank = Piece("Tank", Mount("RYBW", 35), (120, 64))
+    walls = [prism(hull | tree, 40), prism(tree, 60, 40)]
+    left = without_unit(walls, PHONE, tank, Sighting("Tank", 300, 296, 0, 0))
+    for z_mm in (20, 50):
+        assert covered(left, z_mm).contains(tree.centroid)
+        assert covered(left, z_mm).disjoint(hull.buffer(-4))
+
+
 def test_a_tower_is_shown_where_it_leans_out_and_the_room_beside_it_is_not():
     white = np.full((1512, 2016, 3), 255, np.uint8)
     shown = only_the_table(white, PHONE, [prism(shapely.box(360, 480, 400, 512), 150)])
