@@ -21,26 +21,23 @@ from vision.scenery.shapes import Prism, polygons
 from vision.scenery.space import Space
 
 MOST_BRICKS = 9  # a deeper outline is of something thicker
-SHORTEST_STUDS = 7
+SHORTEST_STUDS = 7  # a barrel or a rock fits a shorter one
 BESIDE_MM = 6.0  # how far out the ground is looked for, since its edge is blurred
 HALF_EDGE = 0.12  # the change of log colour that counts as half an edge
 # Log odds for one stud of wall, from a logistic fit to rendered tables.
 # For each part: where it surely shows ground, where it surely shows a thing, and wherever it is in view.
 TOP_ODDS, FACE_ODDS, BESIDE_ODDS = (-5.9, 1.0, 0.7), (-2.3, 0.0, 1.1), (0.95, -2.5, -0.8)
 FOOT_ODDS, RIM_ODDS, LONE_RIM_ODDS = 1.9, 1.9, 3.8  # for an edge; under the lens, foot and rim are one
-ANY_ODDS = -1.4
+ANY_ODDS = -1.4  # for any stud at all
 LEAST_ODDS = 18.0  # of a whole wall
 USUAL_BRICKS, HEIGHT_ODDS = 5.5, 0.06  # against, for each brick from the usual, squared
 DEEP_STUDS, DEEP_ODDS = 2.0, 0.4  # against, for each stud that its side seems deeper, as a boat's does
 MOST_OVERLAP = 0.25  # of a wall's outline: with more under a likelier wall, it explains the same thing
-GAP_ODDS = (
-    8.0  # against a stretch: so much is a doorway, and less may be an arch or a brick of the ground's colour
-)
+GAP_ODDS = 8.0  # against a stretch: so much is a doorway, and less may be a brick of the ground's colour
 SHORTEST_END_MM2 = 3 * STUD_MM**2  # a wall runs on past a box by this much, or it is only the box's blur
 MOST_BOXED = 0.5  # of a wall's outline: with more in boxes, or among low bricks, studs have the last word
 LEAST_WITHIN, HEIGHT_SLACK_MM = 0.7, 2.5 * BRICK_MM  # a box so far inside a wall, and so near its height
 HALO = np.ones((7, 7), np.uint8)  # pixels: an outline's blur is no second thing
-
 
 Run = tuple[float, Prism]  # a wall, after its odds
 
