@@ -84,6 +84,25 @@ def test_a_thin_wall_runs_past_a_thing_and_a_brick_of_the_grounds_colour_but_not
     assert [wall.height_mm for wall in walls] == pytest.approx([48, 48], abs=10)
 
 
+@pytest.mark.parametrize("height_mm", [19.2, 48.0])
+def test_a_square_fort_of_thin_walls_has_its_height_and_no_hole_at_a_corner(height_mm):
+    image = studs(GREEN)
+    sides = [(560, 320, 688, 328), (560, 440, 688, 448), (560, 320, 568, 448), (680, 320, 688, 448)]
+    for bounds in sides:
+        image[face(bounds, 0, height_mm)] = np.multiply(GREY, 0.6)
+    for bounds in sides:
+        image[face(bounds, height_mm)] = GREY
+    [fort] = walls_in(image, (500, 280, 760, 500))
+    assert fort.height_mm == height_mm
+    assert footprint(fort).equals(shapely.box(560, 320, 688, 448) - shapely.box(568, 328, 680, 440))
+
+
+def test_a_row_of_tiles_is_no_high_wall_over_ground_that_shows():
+    image = studs(GREEN)
+    paint_prism(image, (640, 160, 648, 320), 3.2, GREY)
+    assert max(wall.height_mm for wall in walls_in(image, (600, 120, 720, 360))) < 10
+
+
 def test_a_yard_is_open_though_the_nearest_plate_in_the_open_has_another_colour():
     image, tan = studs(GREEN), spots_at(0.0)[..., 0] < 256
     image[tan] = studs(TAN)[tan]

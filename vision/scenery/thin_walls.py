@@ -5,8 +5,9 @@ A wall hides the ground, has ground on both sides, and has straight edges at its
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 import cv2
 import numpy as np
@@ -31,6 +32,9 @@ FOOT_ODDS, RIM_ODDS, LONE_RIM_ODDS = 1.9, 1.9, 3.8  # for an edge; under the len
 ANY_ODDS = -1.4  # for any stud at all
 LEAST_ODDS = 18.0  # of a whole wall
 USUAL_BRICKS, HEIGHT_ODDS = 5.5, 0.06  # against, for each brick from the usual, squared
+MOST_HEIGHT_ODDS = 0.5  # so that a row of tiles can still be low
+MOST_SEEN_THROUGH = 0.4  # of a wall's outline may be ground, in an arch
+SHORT_OF_CORNER_MM = 2 * STUD_MM  # a doorway in a corner is wider
 DEEP_STUDS, DEEP_ODDS = 2.0, 0.4  # against, for each stud that its side seems deeper, as a boat's does
 MOST_OVERLAP = 0.25  # of a wall's outline: with more under a likelier wall, it explains the same thing
 GAP_ODDS = 8.0  # against a stretch: so much is a doorway, and less may be a brick of the ground's colour
@@ -44,29 +48,46 @@ Run = tuple[float, Prism]  # a wall, after its odds
 
 def find_thin_walls(space: Space, ground: Ground, units: Map, boxes: Boxes) -> tuple[list[Prism], Map]:
     """The walls that are not boxes already, and the pixels that they explain. Maps are at half size."""
-    plan, walls, explained = ground.plan, [], np.zeros(units.shape, np.uint8)
-    for wall in _apart(plan, _all_runs(space, ground, units)):
-        pixels = np.zeros_like(explained)
-        paint(pixels, _outline_px(plan, wall))
-        if cv2.mean(boxes.flat[::2, ::2].view(np.uint8), pixels)[0] > MOST_BOXED:
+    walls, explained = [], np.zeros(units.shape, bool)
+    for wall in _apart(ground, _all_runs(space, ground, units)):
+        pixels = _pixels(ground, wall)
+        if boxes.flat[::2, ::2][pixels].mean() > MOST_BOXED:
             continue
         if parts := [box for box in boxes.walls if _is_part(box, wall)]:
             # Between two boxes is a doorway, which their sides may hide.
             ends = polygons(wall.shape - shapely.union_all([box.shape for box in parts]).envelope)
             height_mm = max(box.height_mm for box in parts)
             walls += [Prism(end, height_mm, guessed=True) for end in ends if end.area >= SHORTEST_END_MM2]
-        elif cv2.mean(boxes.explained[::2, ::2].view(np.uint8), pixels)[0] <= MOST_BOXED:
+        elif boxes.explained[::2, ::2][pixels].mean() <= MOST_BOXED:
             walls.append(wall)
         else:
             continue
         explained |= pixels
-    return walls, morphed(explained, cv2.MORPH_DILATE, HALO)
+    return _with_corners(walls), morphed(explained, cv2.MORPH_DILATE, HALO)
 
 
 def _is_part(box: Prism, wall: Prism) -> bool:
     """Whether studs have given the height of a stretch of this wall."""
     is_within = (box.shape & wall.shape).area > LEAST_WITHIN * box.shape.area
     return is_within and abs(box.height_mm - wall.height_mm) < HEIGHT_SLACK_MM
+
+
+def _with_corners(walls: Sequence[Prism]) -> list[Prism]:
+    """Where two walls meet, each has no ground beside it, and stops short."""
+    joined = list(walls)
+    for one, other in permutations(range(len(walls)), 2):
+        along_x, along_y = walls[one].shape, walls[other].shape
+        (x0, y0, x1, y1), (left, near, right, far) = along_x.bounds, along_y.bounds
+        corner = shapely.box(left, y0, right, y1)
+        is_crossing = x1 - x0 > y1 - y0 and right - left < far - near
+        if is_crossing and max(corner.distance(along_x), corner.distance(along_y)) <= SHORT_OF_CORNER_MM:
+            for index in (one, other):
+                joined[index] = joined[index]._replace(shape=(joined[index].shape | corner).envelope)
+    return joined
+
+
+def _is_seen_through(ground: Ground, wall: Prism) -> bool:
+    return bool(np.maximum(ground.bare[_pixels(ground, wall)], 0).mean() > MOST_SEEN_THROUGH)
 
 
 def _all_runs(space: Space, ground: Ground, units: Map) -> list[Run]:
@@ -126,7 +147,7 @@ def _odds(lines: _Lines, parts: Map, in_view: Map) -> Map:
         rim = lines.sample(edge, front, z_mm)
         sides = side_on * (foot + np.mean(courses, 0) + RIM_ODDS * rim) + (1 - side_on) * LONE_RIM_ODDS * rim
         behind = lines.sample(beside, back + away * BESIDE_MM, z_mm)
-        unusual = HEIGHT_ODDS * (z_mm / BRICK_MM - USUAL_BRICKS) ** 2
+        unusual = min(HEIGHT_ODDS * (z_mm / BRICK_MM - USUAL_BRICKS) ** 2, MOST_HEIGHT_ODDS)
         unusual += DEEP_ODDS * np.maximum(side_studs - DEEP_STUDS, 0)
         # A higher wall fills the same outline with fewer studs, so each counts for more.
         odds.append(
@@ -167,13 +188,19 @@ def _stretches(odds: list[float]) -> Iterator[tuple[int, int, float]]:
             total = best = 0.0
 
 
-def _apart(plan: Plan, runs: list[Run]) -> Iterator[Prism]:
+def _apart(ground: Ground, runs: list[Run]) -> Iterator[Prism]:
     taken: BaseGeometry = shapely.Polygon()
     for _, wall in sorted(runs, key=lambda run: -run[0]):
-        outline = shapely.Polygon(_outline_px(plan, wall))
-        if (outline & taken).area < MOST_OVERLAP * outline.area:
+        outline = shapely.Polygon(_outline_px(ground.plan, wall))
+        if (outline & taken).area < MOST_OVERLAP * outline.area and not _is_seen_through(ground, wall):
             taken |= outline
             yield wall
+
+
+def _pixels(ground: Ground, wall: Prism) -> Map:
+    canvas = np.zeros(ground.bare.shape, np.uint8)
+    paint(canvas, _outline_px(ground.plan, wall))
+    return canvas > 0
 
 
 def _outline_px(plan: Plan, wall: Prism) -> Floats:
