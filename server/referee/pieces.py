@@ -69,6 +69,7 @@ class PieceStatuses(Record):
     vouched: list[str] = []  # misplaced when last seen, but a player says that it has been put right
     moved_while_off: dict[str, Place] = {}
     out_of_sight: list[str] = []  # no more is to be asked until it shows again
+    snapped: Places = {}  # where photos last had the pieces: after a restart, no camera says so again
 
     def moved(self, astray: Places) -> Places:
         """The pieces whose places have yet to be explained."""

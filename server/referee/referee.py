@@ -29,7 +29,7 @@ class Referee:
 
     def __init__(self, rule_set: RuleSet, record: GameRecord) -> None:
         self.rule_set, self.record = rule_set, record
-        self.seen = SeenPieces()
+        self.seen = SeenPieces(dict(record.pending.pieces.snapped))
         self.cases: list[Case] = []
         self.thrower: Thrower = self._throw_unless_real
         # For the room to act on: a side game that was called for, or the way back from this one.

@@ -22,7 +22,7 @@ def take_view(referee: Referee, sightings: Iterable[Sighting], *, was_off: bool)
         name: pose_of(listed[name]).place if name in listed else None for name in badged if name not in hidden
     }
     _drop_plans_for_moved(referee, known)
-    referee.seen = SeenPieces(known, hidden)
+    referee.seen, referee.record.pending.pieces.snapped = SeenPieces(known, hidden), {}
     if was_off:
         moved = {name: at for name, at in referee.astray.items() if at and referee.state.units[name].pose}
         referee.record.pending.pieces.moved_while_off = moved
@@ -40,7 +40,8 @@ def take_snap(referee: Referee, sightings: Iterable[Sighting]) -> None:
     statuses.misplaced = {name: at for name, at in statuses.misplaced.items() if name in shown}
     statuses.vouched = []
     _drop_plans_for_moved(referee, shown)
-    referee.seen = SeenPieces(known | assumed | shown)
+    statuses.snapped = known | assumed | shown
+    referee.seen = SeenPieces(dict(statuses.snapped))
 
 
 def _drop_plans_for_moved(referee: Referee, now: Places) -> None:

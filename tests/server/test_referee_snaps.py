@@ -72,6 +72,17 @@ def test_an_open_question_outlasts_a_photo_that_does_not_show_its_piece(table):
     assert (table.view.questions, table.view.ghosts) == ((), ())
 
 
+def test_a_restart_keeps_the_questions_and_errands_that_a_photo_raised(table, faces):
+    table.snap(Frost=(240, 100))
+    faces.append(4)
+    table.act(RED, "walk", unit="Blaze", to=Place(x_mm=200, y_mm=220))
+    table.snap(Ember=(900, 100), Blaze=(100, 200))
+    before = table.view
+    assert (table.question.unit, table.ghosts["Blaze"].words) == ("Ember", "Put Blaze here.")
+    table.room.resume(before.id)
+    assert table.view == before
+
+
 def test_a_photo_from_before_the_game_moved_on_does_no_harm(table, faces):
     room, late = table.room, [Sighting("Ember", 100, 100, 0, 0)]
     faces.append(4)
