@@ -61,9 +61,8 @@ class Bends:
         shapely.prepare(plan.cells)
         points = self.points[usable]
         self.usable = usable[shapely.contains_xy(plan.cells[plan.cell_of[usable]], points.real, points.imag)]
-        shapely.destroy_prepared(
-            plan.cells
-        )  # a `Reach` may be cached, and threads must share nothing prepared
+        # A `Reach` may be cached, and threads must share nothing prepared.
+        shapely.destroy_prepared(plan.cells)
 
     def corner(self, bend: int) -> Point2:
         x_mm, y_mm = self.ground.plan.starts[bend].tolist()

@@ -25,6 +25,7 @@ HEADROOM_DOUBT_MM = 2 * PLATE_MM  # by which it may understate an opening
 LOWEST_ROOF_MM = 2 * BRICK_MM  # a slab any nearer the ground is a platform, with nobody beneath it
 # A scan may run two steps of a stair into one, so part-way up a stair a higher step is taken.
 _MISSED_STEP, _TREAD_CELLS = 1.6, 3  # times the highest step, which makes two bricks; the deepest tread
+_LEAST_RISE_MM = 1.5 * PLATE_MM  # any less is a rough floor, and no step
 _SMOOTH_MM = 1.2  # an outline is straightened by this much, which takes out the steps of the grid
 _SKY_MM = 4.0 * MAX_TABLE_MM  # above everything, so that cell × this + height sorts by cell and then height
 
@@ -73,8 +74,20 @@ class Relief:
         beside = (self.cell + np.array([[1], [self.columns], [-1], [-self.columns]])) % count
         # The storey that a walker's knee enters, to the east, north, west and south; -1 if none
         self.entered = self.storey_at(beside, self.floor_mm + self.step_mm)
-        over_two = self.storey_at(beside, self.floor_mm + max(_MISSED_STEP * rulings.step_mm, self.step_mm))
-        self.entered = np.where(self._is_on_stairs(), over_two, self.entered)
+        two_steps_mm = max(_MISSED_STEP * rulings.step_mm, self.step_mm)
+        over_two = self.storey_at(beside, self.floor_mm + two_steps_mm)
+        is_sliver = self._is_sliver(over_two, two_steps_mm)
+        entered = np.where(self._is_on_stairs() & ~is_sliver, over_two, self.entered)
+        is_rise = self.floor_mm[entered] - self.floor_mm > _LEAST_RISE_MM
+        self.entered = np.where(is_rise & is_sliver[entered], -1, entered)
+
+    def _is_sliver(self, over_two: Ints, two_steps_mm: float) -> Flags:
+        """A ledge one cell deep, part-way up a face that is too high to climb. It is no tread of a stair."""
+        below = np.roll(self.entered, 2, axis=0)
+        is_face = self.floor_mm[over_two] - self.floor_mm[below] > two_steps_mm
+        is_part_way = self.floor_mm[over_two] - self.floor_mm > _LEAST_RISE_MM
+        is_sliver: Flags = np.any((over_two >= 0) & (below >= 0) & is_face & is_part_way, axis=0)
+        return is_sliver
 
     def _is_on_stairs(self) -> Flags:
         """For each side, whether a walker who faces it has just come up a step."""
@@ -82,7 +95,7 @@ class Relief:
         behind, is_on_stairs = back, np.zeros(back.shape, dtype=bool)
         for _ in range(_TREAD_CELLS):
             rise_mm = self.floor_mm - self.floor_mm[behind]
-            is_on_stairs |= (behind >= 0) & (rise_mm > 1.5 * PLATE_MM) & (rise_mm <= self.step_mm)
+            is_on_stairs |= (behind >= 0) & (rise_mm > _LEAST_RISE_MM) & (rise_mm <= self.step_mm)
             behind = np.where(behind >= 0, np.take_along_axis(back, behind, axis=1), -1)
         return is_on_stairs
 
@@ -129,9 +142,8 @@ class Relief:
             return np.empty(0, np.intp)
         cells = self._cells_within(shape.bounds)
         centres = self.centres(cells)
-        own = shapely.transform(
-            shape, lambda points: points
-        )  # the test prepares it, and threads share `shape`
+        # A copy, since `intersects_xy` prepares it, and threads share `shape`.
+        own = shapely.transform(shape, lambda points: points)
         return cells[shapely.intersects_xy(own, centres.real, centres.imag)]
 
     def storeys_of(self, cells: Ints) -> Ints:

@@ -61,6 +61,17 @@ def test_a_stair_with_a_step_missing_is_climbed_but_a_wall_as_high_is_not():
     assert not way(scene, figure(180, 216), 280, 216, 19.2).found
 
 
+@pytest.mark.parametrize(("depth", "is_climbed"), [(4, False), (8, True)])
+def test_a_tread_of_one_stud_is_a_step_but_a_sliver_on_a_walls_face_is_not(depth, is_climbed):
+    parts = (
+        block(200, 64, 232, 128, 32),
+        block(200, 128, 232, 192, 35.2),
+        block(200 - depth, 64, 200, 192, 12.8),
+    )
+    scene = scene_of(table_of(*tree(60, 400), *(part.model_copy(update={"thing": 1}) for part in parts)))
+    assert way(scene, figure(180, 100), 216, 100, 32).found == is_climbed
+
+
 def test_a_figure_finds_the_upper_floor_of_a_keep():
     path = way(scene_of(as_scanned(keep())), figure(140, 240), 280, 240, 57.6)
     exact = way(geo.prepare(keep()), figure(140, 240), 280, 240, 57.6)
