@@ -102,15 +102,18 @@ def _of_turn(before: State, after: State) -> Iterator[str]:
         yield "The game goes on." if after.winners is None else ending
 
 
-def movements(before: State, after: State) -> list[Shape]:
-    """A line for each unit that changes place, and a mark for each that arrives."""
+def movements(rule_set: RuleSet, before: State, after: State) -> list[Shape]:
+    """A line with its length for each unit that changes place, and a mark for each that arrives."""
     shapes = []
     for name, unit in after.units.items():
         start = before.units[name].pose if name in before.units else None
         if unit.pose is None or unit.inside or (start and start.spot == unit.pose.spot):
             continue
         if start:
-            shapes.append(Shape(style="path", line_mm=(start.spot, unit.pose.spot), label=name))
+            line_mm = start.spot, unit.pose.spot
+            shapes.append(
+                Shape(style="path", line_mm=line_mm, label=rule_set.measure_between(after, *line_mm))
+            )
         x_mm, y_mm = unit.pose.spot
         mark = tuple(
             (x_mm + dx * SPOT_MM, y_mm + dy * SPOT_MM) for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1))

@@ -38,7 +38,7 @@ def rehearsed(referee: Referee, request: ConsentRequest) -> ConsentRequest:
     details += [f"With high dice: {line}" for line in at_best if line not in at_worst]
     details += [f"With low dice: {line}" for line in at_worst if line not in at_best]
     words, basis = _asks_to(referee, best, order), _basis(referee, order, best.state, worst.state)
-    shapes = _route(referee, order) or movements(before, ends[0])
+    shapes = _route(referee, order) or movements(rule_set, before, ends[0])
     if order and any(
         _secrets(rule_set, each.state) != _secrets(rule_set, referee.state) for each in (best, worst)
     ):

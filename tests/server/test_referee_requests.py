@@ -61,7 +61,8 @@ def test_an_overruled_walk_does_not_list_its_roll_as_a_loss(table, faces):
 
 def test_a_request_to_place_a_unit_shows_the_spot(table):
     table.act(RED, "place", unit="Ember", to=Place(x_mm=420, y_mm=100))
-    assert table.question.shapes[0].line_mm == ((100, 100), (420, 100))
+    path = table.question.shapes[0]
+    assert (path.line_mm, path.label) == (((100, 100), (420, 100)), "10 spaces")  # its token has the name
     assert table.question.details == ("Ember moves 10 spaces.",)
 
 
