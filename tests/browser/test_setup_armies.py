@@ -28,6 +28,10 @@ def test_a_turrets_pivot_is_found_whatever_the_badges_heights(tmp_path, open_pag
             red.save()
         assert [unit.turret_offset_studs for unit in served.lobby.draft.units] == [(0, 0)] * len(tanks)
 
+        served.lobby.loan.lend(served.lobby.loan.phones()[0].id)
+        expect(red.button("Start the walk round")).to_be_visible()
+        expect(red.button("Take a photo")).to_be_hidden()  # it would replace the webcam's table
+
 
 def test_one_wrong_house_rule_costs_no_other_and_an_own_weapon_can_be_carried(tmp_path, open_page):
     with Served(tmp_path) as served:

@@ -50,7 +50,9 @@ export function firstPhotoCard(session, feed) {
 
   function draw() {
     const { view } = feed;
-    element.hidden = !view?.may_change_scenery;
+    // Under a webcam a phone is lent only for the walk round, and this photo would replace the table.
+    const hasWebcam = session.draft.table_found && !view?.by_photo;
+    element.hidden = !view?.may_change_scenery || (hasWebcam && !session.connection.me.host);
     const table = view?.by_photo && session.draft.table;
     const isFolded = table && !wantsAnother;
     const unfold = () => {
