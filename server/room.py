@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from pydantic import JsonValue
 
@@ -25,6 +25,11 @@ from server.store import Store, StoredGame
 from server.wire import CameraView, ComputerSeat, GameView, Sit, View
 from vision.dice import Die
 from vision.things import Sighting
+
+
+class NoGame(Refusal):
+    def __init__(self) -> None:
+        super().__init__("no-game", "No game is being played yet.")
 
 
 class Room:
@@ -77,7 +82,7 @@ class Room:
     def reading(self) -> Iterator[Match]:
         with self._lock:
             if self.match is None:
-                raise Refusal("no-game", "No game is being played yet.")
+                raise NoGame
             yield self.match
 
     @contextmanager
@@ -180,10 +185,8 @@ class Room:
 
     def _tell_match(self, news: Callable[[Match], None]) -> None:
         """With no game, it is dropped."""
-        with self._lock:
-            if self.match:
-                with self.playing() as match:
-                    news(match)
+        with suppress(NoGame), self.playing() as match:
+            news(match)
 
     # The camera
 

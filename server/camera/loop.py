@@ -52,6 +52,7 @@ class CameraLoop:
         self.history: deque[str] = deque(maxlen=RECENT_LINES)
         self._frame: Image | None = None
         self._feed_until_s, self._closed = 0.0, False
+        self._has_failed = False  # on the last round, whose fault stays on show until one succeeds
         self._jobs: queue.SimpleQueue[tuple[Callable[[CameraSession], Any], Future[Any]]] = (
             queue.SimpleQueue()
         )
@@ -107,7 +108,9 @@ class CameraLoop:
                 self._take_plan(plan)
                 self._do_jobs()
                 self._look()
+                self._has_failed = False
             except Exception as error:
+                self._has_failed = True
                 self._own_up(plan, error)
                 pause_s = AFTER_FAULT_S
             self._wake.wait(pause_s if plan.choice else None)
@@ -146,7 +149,7 @@ class CameraLoop:
         session, now_s = self._session, time.monotonic()
         frame = self._device.frame_for(session)
         report = session.report
-        if report.phase is Phase.SEARCHING and self.report.problem != FAULT:
+        if report.phase is Phase.SEARCHING and not self._has_failed:
             self._publish(report)  # the search may take seconds
         if frame is not self._frame or not report.settled:
             self._frame, self._feed_until_s = frame, now_s + HOLD_S

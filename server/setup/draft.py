@@ -70,6 +70,7 @@ class Draft(Value):
     game: str = MAIN_GAME
     rig: Rig | None = None  # None for a table with no camera
     table: Table | None = None
+    # The reference picture, under the key that saved set-ups have.
     likeness: ReferencePicture | None = None  # once there is one, the table's frame and walls are the host's
     scanned: tuple[Wall, ...] | None = None  # the last scan's walls: the table's differ by the hand marks
     questions: tuple[SceneryQuestion, ...] = ()  # still open

@@ -172,9 +172,8 @@ class Lobby:
         if self.draft.rig:
             self.found_table(patience_s)
             reference = self.draft.likeness
-            if reference and reference.views_scanned < len(
-                reference.views
-            ):  # a walk round was left half done
+            # A walk round may have been left half done.
+            if reference and reference.views_scanned < len(reference.views):
                 self.rescan()
                 self.found_table(patience_s)
         with self._before_a_game():
