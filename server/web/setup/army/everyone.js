@@ -76,11 +76,13 @@ export function everyoneSeen(session) {
       update();
     };
     const label = `Move to ${capitalised(next)}: ${colourWords(recruit.code).replaceAll(",", "")}`;
-    return el(
+    const pick = el(
       "button",
-      { class: "pick", "data-key": keyOf(recruit), "aria-label": label, onclick },
-      crop(session, recruit) ?? badgePicture(recruit.code),
+      { class: "pick", "aria-label": label, onclick },
+      crop(session, recruit) ?? el("span", { class: "crop" }),
+      badgePicture(recruit.code), // the crop may show only the wall that hides it
     );
+    return el("div", { class: "recruit", "data-key": keyOf(recruit) }, pick);
   }
 
   function update() {
