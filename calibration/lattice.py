@@ -51,15 +51,13 @@ class Lattice:
     def pixel_from_stud(self, studs: Floats) -> Floats:
         """NaN beyond the horizon, and where the bend folds back."""
         flat, depth = self._flat(studs)
-        squared = (flat**2).sum(-1)
+        squared = flat[..., 0] ** 2 + flat[..., 1] ** 2
         slope = 1 + squared * (3 * self.terms[8] + 5 * self.terms[9] * squared)
         sound = (depth > LEAST_DEPTH) & (slope > LEAST_SLOPE) & (squared < MOST_RADIUS_SQUARED)
-        return np.where(sound[..., None], self.unchecked(studs), np.nan)
+        return np.where(sound[..., None], self._bent(flat), np.nan)
 
     def unchecked(self, studs: Floats) -> Floats:
-        flat, _ = self._flat(studs)
-        bent = flat * self._swell(flat)
-        return np.asarray(bent * np.hypot(*self.size_px) / 2 + (np.array(self.size_px) - 1) / 2)
+        return self._bent(self._flat(studs)[0])
 
     def offsets(self, studs: Floats, pixels: Floats) -> Floats:
         """(n, 2): how far each pixel lies from a stud near it, in studs."""
@@ -106,8 +104,12 @@ class Lattice:
     def _homography(self) -> Floats:
         return np.append(self.terms[[0, 1, 4, 2, 3, 5, 6, 7]], 1).reshape(3, 3)
 
+    def _bent(self, flat: Floats) -> Floats:
+        scales = self._swell(flat) * (np.hypot(*self.size_px) / 2)
+        return np.asarray(flat * scales + (np.array(self.size_px) - 1) / 2)
+
     def _swell(self, flat: Floats) -> Floats:
-        squared = (flat**2).sum(-1, keepdims=True)
+        squared = flat[..., :1] ** 2 + flat[..., 1:] ** 2
         return np.asarray(1 + squared * (self.terms[8] + self.terms[9] * squared))
 
     def _flat(self, studs: Floats) -> tuple[Floats, Floats]:

@@ -73,9 +73,9 @@ def stacked(first: Level, others: list[Level], belief: fit.Belief) -> list[Level
     A platform's studs have the numbers of the ground's below them.
     """
     levels, scales = [first], np.ones(1)
-    for other in others:
-        if not _adjoins(other, levels):
-            continue
+    others = list(others)
+    while other := next((other for other in others if _adjoins(other, levels)), None):
+        others.remove(other)
         (*known, new), their_scales = fitted_together([*levels, other])
         apart = np.hypot(*new.offsets.T)
         if 1 / MOST_SCALE < their_scales[-1] < MOST_SCALE and np.median(apart) < BUILT_ON_STUDS:

@@ -66,7 +66,9 @@ class _Search:
     def try_seeds(self, seeds: list[Seed], tries: int) -> None:
         debug.show("seeds", lambda: sketches.seeds(self.image, seeds))
         left = seeds
-        for _ in range(tries):
+        for number in range(MOST_TRIES):
+            if number >= tries and (self.explored or self.bent_at_px is None):  # a bent lattice is not enough
+                return
             left = [seed for seed in left if not any(_is_spent(seed, *known) for known in self.explored)]
             if len(left) <= self.most_blocks // SEED_BLOCKS:  # too few for a wider field, but not for a level
                 left = _of_pitch(left, self.pitch_px)

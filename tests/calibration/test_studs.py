@@ -254,6 +254,10 @@ def test_a_platform_on_half_of_a_small_plate_is_not_the_ground(height_mm, tilt_d
 
 RAISED = {
     "two steps, which look like one slope": (((0, 0, 96, 256), TAN, 19.2), ((96, 0, 192, 256), GREY, 9.6)),
+    "a top step that is far from the ground": (
+        ((0, 0, 112, 256), TAN, 38.4),
+        ((112, 0, 256, 256), GREY, 19.2),
+    ),
     "a plateau wider than the ground": (((0, 0, 240, 256), TAN, 48.0),),
     "a square in the middle": (((96, 48, 288, 208), GREY, 9.6),),
 }
