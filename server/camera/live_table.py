@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,9 +15,10 @@ from vision.saved_table import find_saved, moved_taps, rebuilt_since
 from vision.scan import calibrate, survey
 from vision.things import Setup, Sighting, Wall
 from vision.tracking import Tracker
+from vision.tracking.tracker import IDLE_LOOK_EVERY_S
 from vision.walls import changed
 
-STEPS_TO_SETTLE = 3
+STEPS_TO_SETTLE = 3  # so that the tracker has looked twice: once to find a unit, and once to be sure
 
 
 class LiveTable:
@@ -26,6 +28,7 @@ class LiveTable:
         """Raises CalibrationError where `image` shows no table, or not the plan's."""
         self.proposal: tuple[Wall, ...] | None = None
         self.image, self._plan, self._steps = image, plan, 0
+        self._counted_s = -math.inf
         if reference := plan.reference:
             saved = reference.opened()
             calibration = find_saved(
@@ -58,7 +61,8 @@ class LiveTable:
 
     def step(self, image: Image, t_s: float) -> tuple[Die, ...]:
         report, scan = self.tracker.feed(image, t_s), self.tracker.scan
-        self._steps += 1
+        if t_s - self._counted_s >= IDLE_LOOK_EVERY_S:  # the tracker may let every quicker frame pass
+            self._steps, self._counted_s = self._steps + 1, t_s
         if self.tracker.image is not None:  # an unchecked frame may show the room where the table was
             self.image = self.tracker.image
         if report and scan and report.changed_walls is not None:

@@ -81,6 +81,16 @@ def saved(monkeypatch):
     return CameraPlan(CHOICE, reference, CITY.pieces(), walls, (photo,), game=1)
 
 
+def test_it_is_not_settled_until_newly_enrolled_units_are_found(saved):
+    stepped = Stepped(replace(saved, pieces=()))
+    assert stepped.show(CITY.image).settled
+    stepped.session.follow(saved)
+    stepped.clock = itertools.count(0.61, 0.03)  # the tracker lets most of these frames pass
+    while not stepped.show(CITY.image, 1).settled:
+        pass
+    assert len(stepped.session.report.scan.units) >= 12
+
+
 def two_lone_walls():
     lone = [
         w
