@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import scoring
-from benchmarks.scoring import Alignment, Json, Tally
+from benchmarks.scoring import Alignment, Json, Scores
 from calibration.camera import STUD_MM, Camera
 from calibration.fit import on_level
 from calibration.placing import place_photos
@@ -28,7 +28,7 @@ ROOT = Path(__file__).resolve().parents[1]
 CAMERA_LEVEL_MM = 100.0  # where cameras are compared: about a castle wall's top
 
 
-class Table:
+class TableFolder:
     """A folder with pictures, what a player would tell of them, and their truth."""
 
     def __init__(self, folder: Path) -> None:
@@ -66,70 +66,74 @@ class Table:
 
 
 def score_scan(
-    table: Table, lines: list[Json], units: list[Json], tally: Tally, scenery: bool = True
+    table: TableFolder, lines: list[Json], units: list[Json], scores: Scores, scenery: bool = True
 ) -> None:
     scan = lines[0] if lines else {"table": {"size_mm": (0, 0)}, "units": [], "walls": []}
     alignment = Alignment.of(scan["units"], units)
     sizes_mm = np.sort([scan["table"]["size_mm"], table.truth["table_mm"]])
-    tally.add("table size right %", [np.ptp(sizes_mm, axis=0).max() < STUD_MM])
-    scoring.score_units(scan["units"], units, alignment, tally)
+    scores.add("table size right %", [np.ptp(sizes_mm, axis=0).max() < STUD_MM])
+    scoring.score_units(scan["units"], units, alignment, scores)
     if scenery:
-        scoring.score_scenery(scan["walls"], table.truth, alignment, tally)
+        scoring.score_scenery(scan["walls"], table.truth, alignment, scores)
 
 
-def webcam(table: Table, tally: Tally) -> None:
+def webcam(table: TableFolder, scores: Scores) -> None:
     if (table.folder / "photo.jpg").exists():
-        score_scan(table, table.run("scan", ["photo.jpg"], table.webcam_flags()), table.truth["units"], tally)
-
-
-def walk_round(table: Table, tally: Tally) -> None:
-    if table.phone:
-        lines = table.run("scan", ["photo.jpg"], table.webcam_flags(), table.phone)
-        score_scan(table, lines, table.truth["units"], tally)
-
-
-def phones(table: Table, tally: Tally) -> None:
-    if table.phone:
-        lines = table.run("scan", table.phone[:1], views=table.phone[1:])
-        score_scan(table, lines, table.truth["phone"][table.phone[0]]["units"], tally)
-
-
-def one_photo(table: Table, tally: Tally) -> None:
-    """The first of the walk round, and the one from the opposite side."""
-    for name in table.phone[:: max(1, len(table.phone) // 2)][:2]:
         score_scan(
-            table, table.run("scan", [name]), table.truth["phone"][name]["units"], tally, scenery=False
+            table, table.run("scan", ["photo.jpg"], table.webcam_flags()), table.truth["units"], scores
         )
 
 
-def snaps(table: Table, tally: Tally) -> None:
+def walk_round(table: TableFolder, scores: Scores) -> None:
+    if table.phone:
+        lines = table.run("scan", ["photo.jpg"], table.webcam_flags(), table.phone)
+        score_scan(table, lines, table.truth["units"], scores)
+
+
+def phones(table: TableFolder, scores: Scores) -> None:
+    if table.phone:
+        lines = table.run("scan", table.phone[:1], views=table.phone[1:])
+        score_scan(table, lines, table.truth["phone"][table.phone[0]]["units"], scores)
+
+
+def one_photo(table: TableFolder, scores: Scores) -> None:
+    """The first of the walk round, and the one from the opposite side."""
+    for name in table.phone[:: max(1, len(table.phone) // 2)][:2]:
+        score_scan(
+            table, table.run("scan", [name]), table.truth["phone"][name]["units"], scores, scenery=False
+        )
+
+
+def snaps(table: TableFolder, scores: Scores) -> None:
     if turns := table.truth.get("turns"):
         lines = table.run("track", [table.phone[0], *turns], views=table.phone[1:])
         rests = [table.truth["units"], *(turn["units"] for turn in turns.values())]
-        scoring.score_moves([line["units"] for line in lines] or [[]] * len(rests), rests, tally)
+        scoring.score_moves([line["units"] for line in lines] or [[]] * len(rests), rests, scores)
 
 
-def video(table: Table, tally: Tally) -> None:
+def video(table: TableFolder, scores: Scores) -> None:
     if rests := table.truth.get("rests"):
         lines = table.run("track", ["game.mp4"], table.webcam_flags())
         reports = [
             next((line["units"] for line in reversed(lines) if line["t"] <= rest["to_s"]), [])
             for rest in rests
         ]
-        scoring.score_units(reports[0], rests[0]["units"], Alignment.of(reports[0], rests[0]["units"]), tally)
-        scoring.score_moves(reports, [rest["units"] for rest in rests], tally)
+        scoring.score_units(
+            reports[0], rests[0]["units"], Alignment.of(reports[0], rests[0]["units"]), scores
+        )
+        scoring.score_moves(reports, [rest["units"] for rest in rests], scores)
 
 
-def dice(table: Table, tally: Tally) -> None:
+def dice(table: TableFolder, scores: Scores) -> None:
     if table.truth.get("dice"):
         lines = table.run("scan", ["photo.jpg"], [*table.webcam_flags(), "--dice"])
         scan = lines[0] if lines else {"units": [], "dice": []}
         scoring.score_dice(
-            scan["dice"], table.truth["dice"], Alignment.of(scan["units"], table.truth["units"]), tally
+            scan["dice"], table.truth["dice"], Alignment.of(scan["units"], table.truth["units"]), scores
         )
 
 
-def cameras(table: Table, tally: Tally) -> None:
+def cameras(table: TableFolder, scores: Scores) -> None:
     """How far from their true places the placed photos see things, all in the webcam's frame."""
     if not table.phone:
         return
@@ -137,10 +141,10 @@ def cameras(table: Table, tally: Tally) -> None:
     try:
         first = PlacedPhoto(image, calibrate_from_studs(image, table.told["camera_height_mm"]))
     except CalibrationError:
-        tally.add("photos placed %", [False] * len(table.phone))
+        scores.add("photos placed %", [False] * len(table.phone))
         return
     walk = place_photos(first, (open_photo(table.folder / name) for name in table.phone))
-    tally.add("photos placed %", [name in {view.name for view in walk.views} for name in table.phone])
+    scores.add("photos placed %", [name in {view.name for view in walk.views} for name in table.phone])
     spots = np.random.default_rng(0).uniform(0, table.truth["table_mm"], (200, 2))
 
     def seen(photo: PlacedPhoto, known: Json, z_mm: float) -> tuple[np.ndarray, np.ndarray]:
@@ -158,7 +162,7 @@ def cameras(table: Table, tally: Tally) -> None:
     known = [table.truth["camera"], *(table.truth["phone"][view.name]["camera"] for view in walk.views)]
     for photo, camera in zip((walk.first, *walk.views), known, strict=True):
         found, true = seen(photo, camera, CAMERA_LEVEL_MM)
-        tally.add(
+        scores.add(
             f"{'webcam' if photo is walk.first else 'phones'} p95 mm", abs(alignment.moved(found) - true)
         )
 
@@ -171,7 +175,7 @@ def true_camera(known: Json, size_px: tuple[int, int]) -> Camera:
     )
 
 
-WAYS: dict[str, Callable[[Table, Tally], None]] = {
+WAYS: dict[str, Callable[[TableFolder, Scores], None]] = {
     way.__name__.replace("_", "-"): way
     for way in (webcam, walk_round, phones, one_photo, snaps, video, dice, cameras)
 }
@@ -195,13 +199,13 @@ def main(arguments: Sequence[str]) -> int:
         parser.error("no table is there: name a folder with a truth.json, or one that holds such folders")
     totals = {}
     for way in told.way or WAYS:
-        total = Tally()
+        total = Scores()
         for truth in found:
-            tally = Tally()
-            WAYS[way](Table(truth.parent), tally)
-            total.extend(tally)
-            if tally.samples and not told.json:
-                row = ", ".join(f"{figure} {value:.3g}" for figure, value in tally.figures().items())
+            scores = Scores()
+            WAYS[way](TableFolder(truth.parent), scores)
+            total.extend(scores)
+            if scores.samples and not told.json:
+                row = ", ".join(f"{figure} {value:.3g}" for figure, value in scores.figures().items())
                 print(f"{way}, {truth.parent.name}: {row}", flush=True)
         totals[way] = total.figures()
     if told.json:

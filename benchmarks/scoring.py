@@ -25,7 +25,7 @@ LOWEST_WALL_MM = 15.0  # less is decoration
 DRAWN_LINES = 600  # for a truth that has walls in place of lines
 
 
-class Tally:
+class Scores:
     """Samples by figure. A name's ending says how they are summed up."""
 
     def __init__(self) -> None:
@@ -34,7 +34,7 @@ class Tally:
     def add(self, figure: str, samples: Iterable[float]) -> None:
         self.samples[figure] += map(float, samples)
 
-    def extend(self, other: Tally) -> None:
+    def extend(self, other: Scores) -> None:
         for figure, samples in other.samples.items():
             self.add(figure, samples)
 
@@ -120,7 +120,7 @@ class Prisms:
         return float(self.tops[shapely.dwithin(self.shapes, point, 2)].max(initial=0))
 
 
-def score_units(reported: Sequence[Json], true: Sequence[Json], alignment: Alignment, tally: Tally) -> None:
+def score_units(reported: Sequence[Json], true: Sequence[Json], alignment: Alignment, scores: Scores) -> None:
     """Only a unit whose badge shows need be found, but any that is reported must be right."""
     seen = {unit["name"]: unit for unit in reported if unit["seen"]}
     for unit in true:
@@ -136,42 +136,42 @@ def score_units(reported: Sequence[Json], true: Sequence[Json], alignment: Align
         # On the wrong level, a unit slides along its ray by about as much as its height is out.
         slack_mm = WRONG_MM + (abs(found["z_mm"] - unit["z_mm"]) if found else 0)
         is_right = miss_mm <= slack_mm and turn_deg <= WRONG_DEG
-        tally.add("units found %", [is_right] if unit["readable"] else [])
-        tally.add("wrong units", [found is not None and not is_right])
+        scores.add("units found %", [is_right] if unit["readable"] else [])
+        scores.add("wrong units", [found is not None and not is_right])
         if is_right:
-            tally.add("on the right level %", [is_level])
-            tally.add("feet p95 mm", [miss_mm] if is_level else [])
-            tally.add("heading p95 deg", [turn_deg])
-    tally.add("wrong units", [len(seen)])
+            scores.add("on the right level %", [is_level])
+            scores.add("feet p95 mm", [miss_mm] if is_level else [])
+            scores.add("heading p95 deg", [turn_deg])
+    scores.add("wrong units", [len(seen)])
 
 
-def score_scenery(walls: Sequence[Json], truth: Json, alignment: Alignment, tally: Tally) -> None:
+def score_scenery(walls: Sequence[Json], truth: Json, alignment: Alignment, scores: Scores) -> None:
     prisms = Prisms.of(walls, alignment)
     if "walls" in truth:
         true = Prisms.of(truth["walls"], Alignment())
-        _score_walls(prisms, true, tally)
+        _score_walls(prisms, true, scores)
         truth = truth | _lines_among(true, truth["table_mm"])
     for key, name, heights_mm in (("sight", "sight", EYE_MM), ("walks", "walks", BODY_MM)):
         solid = prisms.between(*heights_mm)
         for verdict, lines in truth.get(key, {}).items():
             stopped = [solid.intersects(shapely.LineString(line)) for line in lines]
-            tally.add(f"{verdict} {name} right %", np.equal(stopped, verdict == "blocked"))
+            scores.add(f"{verdict} {name} right %", np.equal(stopped, verdict == "blocked"))
     for verdict, lines in truth.get("high", {}).items():
-        tally.add(
+        scores.add(
             f"{verdict} high sight right %", [prisms.stop(line) == (verdict == "blocked") for line in lines]
         )
 
 
-def _score_walls(found: Prisms, true: Prisms, tally: Tally) -> None:
+def _score_walls(found: Prisms, true: Prisms, scores: Scores) -> None:
     standing, real = (prisms.between(LOWEST_WALL_MM, math.inf) for prisms in (found, true))
     for shape, top_mm in zip(true.shapes, true.tops, strict=True):
         if top_mm > LOWEST_WALL_MM:
-            tally.add("walls found %", [shape.intersection(standing.buffer(2)).area > 0.7 * shape.area])
+            scores.add("walls found %", [shape.intersection(standing.buffer(2)).area > 0.7 * shape.area])
             middle = shape.representative_point()
-            tally.add(
+            scores.add(
                 "wall heights right %", [abs(found.top_at(middle) - true.top_at(middle)) <= SAME_LEVEL_MM]
             )
-    tally.add("false wall studs", [round(standing.difference(real.buffer(4)).area / 64)])
+    scores.add("false wall studs", [round(standing.difference(real.buffer(4)).area / 64)])
 
 
 def _lines_among(true: Prisms, size_mm: Sequence[float]) -> Json:
@@ -189,17 +189,17 @@ def _lines_among(true: Prisms, size_mm: Sequence[float]) -> Json:
     return sorted_lines
 
 
-def score_dice(reported: Sequence[Json], true: Sequence[Json], alignment: Alignment, tally: Tally) -> None:
+def score_dice(reported: Sequence[Json], true: Sequence[Json], alignment: Alignment, scores: Scores) -> None:
     def is_same(found: Json, die: Json) -> bool:
         return bool(found["value"] == die["value"] and abs(alignment.moved(spot(found)) - spot(die)) < DIE_MM)
 
-    tally.add(
+    scores.add(
         "dice read %", [any(is_same(found, die) for found in reported) for die in true if die["readable"]]
     )
-    tally.add("wrong dice", [not any(is_same(found, die) for die in true) for found in reported])
+    scores.add("wrong dice", [not any(is_same(found, die) for die in true) for found in reported])
 
 
-def score_moves(reports: Sequence[Sequence[Json]], rests: Sequence[Sequence[Json]], tally: Tally) -> None:
+def score_moves(reports: Sequence[Sequence[Json]], rests: Sequence[Sequence[Json]], scores: Scores) -> None:
     """One report and one truth for each time that the table was at rest."""
     alignment = Alignment.of(reports[0], rests[0])
     held = [{unit["name"]: alignment.moved(spot(unit)) for unit in units} for units in reports]
@@ -214,7 +214,7 @@ def score_moves(reports: Sequence[Sequence[Json]], rests: Sequence[Sequence[Json
             name, now = unit["name"], held[step].get(unit["name"])
             if not is_near(true[step - 1].get(name), spot(unit)):
                 has_moved.add(name)
-                tally.add("moves seen %", [is_near(now, spot(unit))] if unit["readable"] else [])
+                scores.add("moves seen %", [is_near(now, spot(unit))] if unit["readable"] else [])
             was = held[step - 1].get(name)
             changed = was is not None and now is not None and not is_near(was, now)
-            tally.add("moves invented", [changed and not (name in has_moved and is_near(now, spot(unit)))])
+            scores.add("moves invented", [changed and not (name in has_moved and is_near(now, spot(unit)))])
