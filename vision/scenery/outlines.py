@@ -17,6 +17,7 @@ RIM_PX = 3  # the board's own edge is dark this far in
 SURE_THING = -1 / 3  # of `Ground.bare`: from here a pixel counts in full
 LEAST_MM2 = 210.0  # a bush, weighed by how sure its pixels are
 FLOWER_MM, SQUARE = 22.0, 0.78  # a plate of 2 × 2 fills so much of a square this wide, as a barrel does not
+BARREL_MM = 20.0  # across: anything smaller is such a plate, however ragged
 FIGURE_MM, FIGURE_MM2 = 64.0, 1000.0  # the most that one covers, standing or fallen
 BEHIND = np.ones((27, 27), np.uint8)  # pixels: a thing runs on behind a figure this wide
 OTHER_TINT = 0.2  # from a thing's usual tint; shade and glare change it less
@@ -59,9 +60,10 @@ def _worth_raising(ground: Ground, covered: Map, among_low_bricks: bool) -> Map:
     worth[0] = False
     for label in np.flatnonzero(worth):
         x, y, wide, deep, area = stats[label]
-        if max(wide, deep) * PIXEL_MM < FLOWER_MM and area > SQUARE * wide * deep:
+        long_mm = max(wide, deep) * PIXEL_MM
+        if long_mm < BARREL_MM or (long_mm < FLOWER_MM and area > SQUARE * wide * deep):
             worth[label] = among_low_bricks
-        elif max(wide, deep) * PIXEL_MM < FIGURE_MM and area * PIXEL_MM**2 < FIGURE_MM2:
+        elif long_mm < FIGURE_MM and area * PIXEL_MM**2 < FIGURE_MM2:
             window = np.s_[y : y + deep, x : x + wide]
             # Its rim is blurred into the ground's colour.
             own = cv2.erode((labels[window] == label).view(np.uint8), THINNEST, borderValue=0) > 0
