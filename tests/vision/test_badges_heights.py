@@ -10,7 +10,10 @@ import pytest
 from tests.photos import units_in
 from tests.vision.playroom import PIECES, covered, off_mm, placed, truly
 from vision.badges import BadgeReader
+from vision.badges.badge import Badge, size_at
+from vision.badges.feet import stance
 from vision.codes import turns
+from vision.things import Mount, Piece
 
 ON_THE_CAN = ("figure-1", "figure-6")
 
@@ -35,6 +38,14 @@ def test_a_photo_from_low_down_gives_no_unit_far_from_its_place():
     reading, truth = read(placed("phone-3.jpg")), truly()
     assert len(reading.units) >= 5
     assert all(off_mm(unit, truth[unit.name]) < 8 for unit in reading.units)
+
+
+def test_the_ground_is_in_doubt_where_size_and_studs_speak_against_it_and_no_floor_is_known():
+    camera, piece = placed("phone-3.jpg").calibration.camera, Piece("Ace", Mount("RYBW", 44.8))
+    badge = Badge("RYBW", 400 + 250j, 0.0, size_at(camera, 44.8 + 20), 0.015, 0.4, False, 0.0)
+    stands = stance(badge, piece, camera, [], True, lambda heights_mm: 4.0 * (heights_mm < 5))
+    assert stands.z_mm == 0
+    assert stands.error_mm == pytest.approx(10, abs=1)
 
 
 def test_several_photos_give_exact_places_and_the_units_that_the_first_hides():

@@ -47,6 +47,7 @@ ON_LOW_STEP, LOW_STEP_MM = 4.5, 18.0  # a scan easily misses a platform of a bri
 RAISED_VEHICLE = 6.0  # more
 IN_SCENERY = 9.0  # at the most, since scanned scenery takes in the corners that no picture shows
 CLOSE_CALL = 2.0  # a rival height that costs less than this more adds to the error
+POOR_GROUND = 5.5  # a ground that costs more is in doubt, even if the scenery offers nothing better
 SURELY_GROUND = 1.0  # a ground that costs no more than this needs no other witness, which saves time
 OVERSTEP_MM = 2.0  # feet that reach this far into a wall, or over a floor's edge, cost 1
 OFF_FLOOR_MM = 4.0  # and so does each such length by which they miss a floor altogether
@@ -156,6 +157,8 @@ def stance(
     stances.append(replace(free, z_mm=z_mm, cost=free.cost + prior))
     chosen, rival, *_ = sorted(stances, key=lambda each: each.cost)
     doubt_mm = abs(rival.z_mm - chosen.z_mm) / 2 if rival.cost - chosen.cost < CLOSE_CALL else 0.0
+    if chosen.z_mm == 0 and chosen.cost > POOR_GROUND:
+        doubt_mm = max(doubt_mm, by_size_mm / 2)
     # Studs round its feet say how high a unit stands, but not that there is one.
     by_size = float(badge.size_misfit(camera, chosen.z_mm + mount.height_mm))
     cost = max(chosen.cost, by_size + (0 if chosen.on_floor else prior))
