@@ -18,7 +18,6 @@ from vision.overhead import Region, ground_shown, pixels_of
 
 PLANE_MM = 45.0  # badges are measured as if they were this high, as hats are
 CELL_MM = STUD_MM / 6  # the coarsest at which a tile's middle is clear of its seams
-MARGIN_MM = 48.0  # a badge on a tower at the board's edge appears this far outside it
 COARSE = 8  # the camera model is worked out every so many cells, and interpolated between
 LEAST_STUD_PX = 3.5  # below this a tile has no pixel of its own
 EVEN_RESPONSE = 50  # for a contrast across the seams as great as the roughness within the tiles
@@ -89,13 +88,13 @@ def crop_around(image: Image, region_px: Region, scale_px_per_mm: float) -> Crop
 
 
 def find_corners(
-    crop: Crop, calibration: Calibration, region_px: Region, mm2_each: float
+    crop: Crop, calibration: Calibration, region_px: Region, mm2_each: float, margin_mm: float
 ) -> tuple[Floats, Floats]:
     """(n, 2) spots on the badge plane that look like a badge's centre, and (n,) angles of their seams.
 
     There is at most about one for `mm2_each` of the region.
     """
-    low, high = _bounds(calibration, region_px)
+    low, high = _bounds(calibration, region_px, margin_mm)
     if (high <= low).any() or not crop.image.size or calibration.stud_px < LEAST_STUD_PX:
         return np.empty((0, 2)), np.empty(0)
     small = crop.shrunk(round(px_per_mm(calibration) * CELL_MM / crop.factor / SEARCH_PX_PER_CELL))
@@ -117,15 +116,15 @@ def find_corners(
     return low + (np.stack([columns, rows], -1) + REACH) * CELL_MM, np.angle(votes) / 4
 
 
-def _bounds(calibration: Calibration, region_px: Region) -> tuple[Floats, Floats]:
-    """The box on the badge plane that the region shows of the board."""
+def _bounds(calibration: Calibration, region_px: Region, margin_mm: float) -> tuple[Floats, Floats]:
+    """The box on the badge plane that the region shows of the board and its margin."""
     spots = ground_shown(calibration.camera, region_px, PLANE_MM)
     outline = np.array(calibration.outline_mm)
     if max(region_px[:2]) <= 0 and min(np.subtract(region_px[2:], calibration.camera.size_px)) >= 0:
-        spots = np.concatenate([outline - MARGIN_MM, outline + MARGIN_MM])  # a wide lens's corners may be sky
+        spots = np.concatenate([outline - margin_mm, outline + margin_mm])  # a wide lens's corners may be sky
     pad = (REACH + 2) * CELL_MM
-    low = np.fmax(spots.min(0) - pad, outline.min(0) - MARGIN_MM)
-    high = np.fmin(spots.max(0) + pad, outline.max(0) + MARGIN_MM)
+    low = np.fmax(spots.min(0) - pad, outline.min(0) - margin_mm)
+    high = np.fmin(spots.max(0) + pad, outline.max(0) + margin_mm)
     # On one grid for every region, so that a badge reads alike in all of them.
     return np.floor(low / CELL_MM) * CELL_MM, high
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from calibration.camera import PLATE_MM, STUD_MM, Camera, Floats, Image
 from calibration.result import Calibration
-from vision.badges.search import MARGIN_MM, PLANE_MM, Crop, crop_around, find_corners, px_per_mm
+from vision.badges.search import PLANE_MM, Crop, crop_around, find_corners, px_per_mm
 from vision.overhead import Region, ground_shown, pixels_of
 
 # Points on the badge are complex numbers, in mm from its centre: real is forward, imaginary is left.
@@ -40,7 +40,8 @@ NEIGHBOURS = TILES[:, None] + QUARTERS[:, None, None] * STUD_MM * np.array([[1j]
 UPPER_PLANE_MM = 170.0  # badges on towers look too large for the badge plane, or lean too far off the board
 # Only so many of the strongest candidates are measured, which bounds the time. Few units stand on towers.
 MM2_PER_CANDIDATE, MM2_PER_UPPER_CANDIDATE = 1800.0, 5400.0
-OVERHANG_MM = MARGIN_MM / 2  # a region that shows further beyond the board may hold such a leaning badge
+MARGIN_MM = 48.0  # a badge on a wall at the board's edge appears this far outside it
+MOST_MARGIN_MM = 80.0  # up to here, a wider search for leaning badges is quicker than one of the upper plane
 LEAST_UPPER_SIZE = 0.9  # smaller ones are left to the badge plane
 HOPELESS_SEAM, HOPELESS_MOTTLE, HOPELESS_CROOKEDNESS_MM = 0.1, 0.5, 1.3  # no settling will mend these
 LARGEST_SIZE = 1.2  # that can be measured
@@ -95,15 +96,15 @@ NO_SHAPES = Shapes(*(np.empty((0, *row)) for row in [(2,), (), (4, 3), (), (), (
 def shapes_in(image: Image, calibration: Calibration, region: Region, high_region: Region | None) -> Shapes:
     """Whatever may be a badge centred in the region. Within `high_region`, it may be on a tower."""
     crop = crop_around(image, region, px_per_mm(calibration))
-    shapes = _on_plane(crop, calibration, region, MM2_PER_CANDIDATE)
     *below_lens, lens_mm = calibration.camera.position_mm
     if high_region is None or lens_mm < LEAST_UPPER_LENS_MM:
-        return shapes
+        return _on_plane(crop, calibration, region, MM2_PER_CANDIDATE)
     swell = (lens_mm - PLANE_MM) / (lens_mm - UPPER_PLANE_MM)
     shown, outline = ground_shown(calibration.camera, high_region, PLANE_MM), np.array(calibration.outline_mm)
-    overhangs = ((shown < outline.min(0) - OVERHANG_MM) | (shown > outline.max(0) + OVERHANG_MM)).any()
-    if not (overhangs or swell > LARGEST_SIZE):
-        return shapes
+    overhang_mm = max((outline.min(0) - shown).max(), (shown - outline.max(0)).max())
+    if overhang_mm < MOST_MARGIN_MM and swell <= LARGEST_SIZE:
+        return _on_plane(crop, calibration, region, MM2_PER_CANDIDATE, max(MARGIN_MM, overhang_mm))
+    shapes = _on_plane(crop, calibration, region, MM2_PER_CANDIDATE)
     # To lower the camera is to raise the plane.
     position_mm = np.array([*below_lens, lens_mm + PLANE_MM - UPPER_PLANE_MM])
     lowered = replace(calibration.camera, position_mm=position_mm)
@@ -115,8 +116,10 @@ def shapes_in(image: Image, calibration: Calibration, region: Region, high_regio
     return shapes + replace(upper, spot_mm=spot_mm, size=upper.size * swell)
 
 
-def _on_plane(crop: Crop, calibration: Calibration, region: Region, mm2_each: float) -> Shapes:
-    shapes = measure(crop, calibration.camera, *find_corners(crop, calibration, region, mm2_each))
+def _on_plane(
+    crop: Crop, calibration: Calibration, region: Region, mm2_each: float, margin_mm: float = MARGIN_MM
+) -> Shapes:
+    shapes = measure(crop, calibration.camera, *find_corners(crop, calibration, region, mm2_each, margin_mm))
     pixels = calibration.camera.pixel_from_table(
         np.column_stack([shapes.spot_mm, np.full(len(shapes), PLANE_MM)])
     )
