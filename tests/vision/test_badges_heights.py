@@ -10,7 +10,9 @@ import pytest
 from tests.photos import units_in
 from tests.vision.playroom import PIECES, covered, off_mm, placed, truly
 from vision.badges import BadgeReader
+from vision.badges.assign import Sighted
 from vision.badges.badge import Badge, size_at
+from vision.badges.crossing import crossed
 from vision.badges.feet import stance
 from vision.codes import turns
 from vision.things import Mount, Piece
@@ -57,6 +59,18 @@ def test_several_photos_give_exact_places_and_the_units_that_the_first_hides():
     for unit in reading.units:
         assert off_mm(unit, truth[unit.name]) < 1
         assert unit.z_mm == pytest.approx(truth[unit.name].z_mm, abs=1.5)
+
+
+def test_rays_that_meet_outweigh_the_size_of_a_badge_that_glare_has_shrunk():
+    spot, z_mm, pictures = 300 + 250j, 96.0, []
+    for name in ("photo.jpg", "phone-1.jpg", "phone-4.jpg", "phone-6.jpg", "phone-7.jpg"):
+        camera = placed(name).calibration.camera
+        size, below_lens = size_at(camera, z_mm), complex(*camera.position_mm[:2])
+        shrunk = 0.88 if name == "photo.jpg" else 1
+        badge = Badge("RYBW", below_lens + (spot - below_lens) * size, 0, size * shrunk, 0.012, 0.4, False, 0)
+        pictures.append(Sighted(placed(name), [badge]))
+    [badge] = crossed(pictures)[0].sure
+    assert badge.height_mm(placed("photo.jpg").calibration.camera)[0] == pytest.approx(z_mm, abs=1)
 
 
 def test_a_figure_moved_between_photos_is_where_the_first_has_it():

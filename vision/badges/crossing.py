@@ -19,6 +19,7 @@ RAY_ERROR_MM = 0.5  # sideways, for a steep ray; mostly from the calibration
 LEAST_ERROR_MM = 1.4  # in height: tiles differ, and so do the helmets under them
 SAME_HEADING = math.radians(14)  # a figure that has turned by more was moved between the photos
 WORST_SIZE_MISFIT = 16.0  # rays that cross at a height which the badge's size rules out do so by chance
+NO_CHANCE = 3  # other rays through one point outweigh a size, which a bleached white roof shrinks
 WITNESSES = 2  # other pictures, which make an unclear badge a sure one
 
 
@@ -58,9 +59,10 @@ def _witnesses(own: _Ray, others: Sequence[_Ray]) -> list[_Ray]:
     best: list[_Ray] = []
     for ray in others:
         z_mm = _meeting([own, ray])[1]
-        if max(each.badge.size_misfit(each.camera, z_mm) for each in (own, ray)) < WORST_SIZE_MISFIT:
-            spot = own.badge.over(own.camera, z_mm)
-            near = [other for other in others if abs(other.badge.over(other.camera, z_mm) - spot) < MISS_MM]
+        spot = own.badge.over(own.camera, z_mm)
+        near = [other for other in others if abs(other.badge.over(other.camera, z_mm) - spot) < MISS_MM]
+        misfit = max(each.badge.size_misfit(each.camera, z_mm) for each in (own, ray))
+        if misfit < WORST_SIZE_MISFIT or len(near) >= NO_CHANCE:
             best = max(best, near, key=len)
     return best
 
