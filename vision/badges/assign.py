@@ -32,6 +32,7 @@ NEIGHBOURS_MM = 70.0  # those odds fall by e for each such distance between them
 BESIDE_BOARD_MM = 3 * STUD_MM  # a badge of unknown height may seem this far out
 TURRET_SLACK_SHARE = 0.15  # of its distance from the hull's badge, whose heading is a little out
 HEADING_LEVER_MM = 3 * STUD_MM  # one badge's seams give as good a heading as two badges this far apart
+OWN_HULL = 1.3  # scenery under so many times a hull's area may be the vehicle, scanned before it was enrolled
 LOW_MOUNT_MM = 2 * BRICK_MM  # so low a badge is the size of a spare, and has no body under it
 
 
@@ -160,11 +161,14 @@ class _Assignment:
             badge.feet(camera, mount, each) for each in (-mount.height_mm, z_mm + feet.FLOOR_REACH * error_mm)
         )
         walls = self.floors.along(low, high, feet.NARROW_MM + abs(complex(*mount.offset_mm)))
-        roofs = [] if piece.hull_mm else list(self.roofs.values())
+        if piece.hull_mm:
+            floors = [wall for wall in walls if wall.top.area > OWN_HULL * math.prod(piece.hull_mm)]
+        else:
+            floors = [*walls, *self.roofs.values()]
         studs = None
         if self.calibration.studded and not (piece.hull_mm or badge.crossed):
             studs = partial(self.studs.costs, badge.feet(camera, mount, z_mm), z_mm)
-        return feet.stance(badge, piece, camera, walls + roofs, len(self.floors) > 0, studs), walls
+        return feet.stance(badge, piece, camera, floors, len(self.floors) > 0, studs), walls
 
     def _places(self, piece: Piece) -> Iterator[_Place]:
         mount, camera = piece.badge, self.camera
