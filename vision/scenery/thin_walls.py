@@ -49,8 +49,7 @@ Run = tuple[float, Prism]  # a wall, after its odds
 def find_thin_walls(space: Space, ground: Ground, units: Map, boxes: Boxes) -> tuple[list[Prism], Map]:
     """The walls that are not boxes already, and the pixels that they explain. Maps are at half size."""
     walls, explained = [], np.zeros(units.shape, bool)
-    for wall in _apart(ground, _all_runs(space, ground, units)):
-        pixels = _pixels(ground, wall)
+    for wall, pixels in _apart(ground, _all_runs(space, ground, units)):
         if boxes.flat[::2, ::2][pixels].mean() > MOST_BOXED:
             continue
         if parts := [box for box in boxes.walls if _is_part(box, wall)]:
@@ -84,10 +83,6 @@ def _with_corners(walls: Sequence[Prism]) -> list[Prism]:
             for index in (one, other):
                 joined[index] = joined[index]._replace(shape=(joined[index].shape | corner).envelope)
     return joined
-
-
-def _is_seen_through(ground: Ground, wall: Prism) -> bool:
-    return bool(np.maximum(ground.bare[_pixels(ground, wall)], 0).mean() > MOST_SEEN_THROUGH)
 
 
 def _all_runs(space: Space, ground: Ground, units: Map) -> list[Run]:
@@ -188,21 +183,18 @@ def _stretches(odds: list[float]) -> Iterator[tuple[int, int, float]]:
             total = best = 0.0
 
 
-def _apart(ground: Ground, runs: list[Run]) -> Iterator[Prism]:
+def _apart(ground: Ground, runs: list[Run]) -> Iterator[tuple[Prism, Map]]:
+    """The likeliest walls that neither overlap nor show the ground, each with its half-size pixels."""
     taken: BaseGeometry = shapely.Polygon()
     for _, wall in sorted(runs, key=lambda run: -run[0]):
-        outline = shapely.Polygon(_outline_px(ground.plan, wall))
-        if (outline & taken).area < MOST_OVERLAP * outline.area and not _is_seen_through(ground, wall):
-            taken |= outline
-            yield wall
-
-
-def _pixels(ground: Ground, wall: Prism) -> Map:
-    canvas = np.zeros(ground.bare.shape, np.uint8)
-    paint(canvas, _outline_px(ground.plan, wall))
-    return canvas > 0
-
-
-def _outline_px(plan: Plan, wall: Prism) -> Floats:
-    """At half size."""
-    return (plan.outline(shapely.get_coordinates(wall.shape), 0, wall.height_mm) - 0.5) / 2
+        corners_px = (ground.plan.outline(shapely.get_coordinates(wall.shape), 0, wall.height_mm) - 0.5) / 2
+        outline = shapely.Polygon(corners_px)
+        if (outline & taken).area >= MOST_OVERLAP * outline.area:
+            continue
+        canvas = np.zeros(ground.bare.shape, np.uint8)
+        paint(canvas, corners_px)
+        pixels = canvas > 0
+        if np.maximum(ground.bare[pixels], 0).mean() > MOST_SEEN_THROUGH:
+            continue
+        taken |= outline
+        yield wall, pixels
