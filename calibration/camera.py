@@ -28,15 +28,12 @@ class Camera:
         """(..., 3) points to (..., 2) pixels."""
         local = (np.asarray(points_mm, float) - self.position_mm) @ self.camera_from_table.T
         rays = local[..., :2] / local[..., 2:]
-        pixels: Floats = rays * self._swell(rays) * self.focal_px + self.centre_px
+        pixels: Floats = rays * swell(rays, self.distortion) * self.focal_px + self.centre_px
         return pixels
 
     def table_from_pixel(self, pixels: ArrayLike, z_mm: ArrayLike = 0.0) -> Floats:
         """(..., 2) pixels to the (..., 2) spots where their rays cross the height `z_mm`."""
-        bent = (np.asarray(pixels, float) - self.centre_px) / self.focal_px
-        rays = bent
-        for _ in range(UNBEND_ROUNDS):
-            rays = bent / self._swell(rays)
+        rays = unbent((np.asarray(pixels, float) - self.centre_px) / self.focal_px, self.distortion)
         towards = np.concatenate([rays, np.ones_like(rays[..., :1])], -1) @ self.camera_from_table
         along = (np.asarray(z_mm, float) - self.position_mm[2]) / towards[..., 2]
         spots: Floats = self.position_mm[:2] + towards[..., :2] * along[..., None]
@@ -64,7 +61,16 @@ class Camera:
             np.array(saved["position_mm"], float).reshape(3),
         )
 
-    def _swell(self, rays: Floats) -> Floats:
-        squared = (rays**2).sum(-1, keepdims=True)
-        swell: Floats = 1 + squared * (self.distortion[0] + squared * self.distortion[1])
-        return swell
+
+def swell(points: Floats, bend: tuple[float, float] | Floats) -> Floats:
+    """(..., 1): by how much a lens with a `bend` of k1 and k2 scales each point about its centre."""
+    squared = points[..., :1] ** 2 + points[..., 1:] ** 2
+    return np.asarray(1 + squared * (bend[0] + squared * bend[1]))
+
+
+def unbent(bent: Floats, bend: tuple[float, float] | Floats) -> Floats:
+    """The points that such a lens shows at `bent`."""
+    points = bent
+    for _ in range(UNBEND_ROUNDS):
+        points = bent / swell(points, bend)
+    return points

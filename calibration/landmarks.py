@@ -10,6 +10,7 @@ import shapely
 
 from calibration import cells, fit
 from calibration.camera import STUD_MM, Camera, Floats, Image
+from calibration.features import clear_matches, find_features
 from calibration.result import Calibration
 
 PITCH_PX = 5.0  # pictures are shrunk to this, and blurred until the studs, which all look alike, are gone
@@ -22,7 +23,6 @@ BLUR_STUDS, BARE_BLUR_PX = 0.3, 0.5  # enough to wipe out studs; on a bare table
 MOST_FEATURES = 2000  # in a picture, which bounds the time that matching takes
 # SIFT's least contrast and most edginess. On wood, faint grain counts.
 STUDDED_LIMITS, BARE_LIMITS = (0.02, 10), (0.006, 25)
-CLEAR_MATCH = 0.8  # of the next best match's distance: anything nearer to a tie may be the wrong brick
 BLACK_LEVEL = 8  # of 255: added before taking logarithms, so that noise in the dark stays small
 LIGHTING_PX = 12  # changes of brightness wider than this are the lamp's, and are taken out
 GREY_LEVELS = 110  # to a unit of log brightness, since SIFT needs bytes
@@ -30,7 +30,6 @@ HIGH_COST_MM, HIGH_MM = 0.6, 4  # the most that meeting high up costs, and the p
 LEAST_SPREAD_STUDS = 1.5  # across the landmarks' narrowest way: a single line of them fixes no camera
 NOISE_MM = 0.4  # how far a right landmark misses, as a standard error
 KEPT_SHARE, AGREED_SHARE = 0.7, 0.07  # of LEAST, and of all matches, that must support the fitted camera
-SIFT_LAYERS, SIFT_BLUR_PX = 3, 1.6  # OpenCV's defaults, which must be given to reach its last argument
 SAME_SPOT_MM = STUD_MM / 2  # how far a landmark may miss the first, flat fit: any more could be the next stud
 LOWEST_LENS_MM = 2 * TALLEST_MM  # a camera that is fitted lower is a false match
 
@@ -63,25 +62,21 @@ def find_landmarks(calibration: Calibration, before: Image, now: Image) -> Landm
     if not calibration.studded or max(before.shape) * scale < SMALLEST_SIDE_PX:
         scale = min(1.0, SIDE_PX / max(before.shape))
     blur_px = BLUR_STUDS * calibration.stud_px * scale if calibration.studded else BARE_BLUR_PX
-    contrast, edginess = STUDDED_LIMITS if calibration.studded else BARE_LIMITS
-    sift = cv2.SIFT.create(MOST_FEATURES, SIFT_LAYERS, contrast, edginess, SIFT_BLUR_PX, True)
-    (were, old), (are, new) = (_features(image, scale, blur_px, sift) for image in (before, now))
+    limits = STUDDED_LIMITS if calibration.studded else BARE_LIMITS
+    (were, old), (are, new) = (_features(image, scale, blur_px, limits) for image in (before, now))
     low = calibration.camera.table_from_pixel(were)
     on_board = shapely.contains_xy(shapely.Polygon(calibration.outline_mm).buffer(RIM_MM), *low.T)
     if on_board.sum() < LEAST or len(are) < LEAST:
         return None
-    pairs = cv2.BFMatcher().knnMatch(old[on_board], new, 2)
-    clear = {
-        best.trainIdx: best.queryIdx for best, other in pairs if best.distance < CLEAR_MATCH * other.distance
-    }
-    if len(clear) < LEAST:
+    in_old, in_new = clear_matches(old[on_board], new)
+    if len(in_new) < LEAST:
         return None
-    chosen = np.flatnonzero(on_board)[list(clear.values())]
+    chosen = np.flatnonzero(on_board)[in_old]
     high = calibration.camera.table_from_pixel(were[chosen], TALLEST_MM)
-    return Landmarks(low[chosen], high, are[list(clear)])
+    return Landmarks(low[chosen], high, are[in_new])
 
 
-def _features(image: Image, scale: float, blur_px: float, sift: cv2.SIFT) -> tuple[Floats, Image]:
+def _features(image: Image, scale: float, blur_px: float, limits: tuple[float, float]) -> tuple[Floats, Image]:
     small = cells.shrunk(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), scale)
     shown = cv2.erode((small > BLANK).astype(np.float32), np.ones((3, 3), np.uint8))
 
@@ -91,8 +86,7 @@ def _features(image: Image, scale: float, blur_px: float, sift: cv2.SIFT) -> tup
 
     light = np.log(mean_of(small, blur_px) + BLACK_LEVEL)
     even = np.clip(128 + GREY_LEVELS * (light - mean_of(light, LIGHTING_PX)) * shown, 0, 255).astype(np.uint8)
-    points, descriptions = sift.detectAndCompute(even, None)
-    spots = np.array([point.pt for point in points]).reshape(-1, 2)
+    spots, descriptions = find_features(even, MOST_FEATURES, limits)
     return (spots + 0.5) * image.shape[1::-1] / small.shape[::-1] - 0.5, descriptions
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from calibration import cells, fit
-from calibration.camera import STUD_MM, UNBEND_ROUNDS, Camera, Floats, Image
+from calibration.camera import STUD_MM, Camera, Floats, Image, swell, unbent
 from calibration.cells import Looks, Mask
 from calibration.seeds import Seed
 from calibration.solve import NUDGE, solve
@@ -67,10 +67,7 @@ class Lattice:
     def studs_at(self, pixels: Floats) -> Floats:
         """(n, 2) pixels to studs."""
         bent = (pixels - (np.array(self.size_px) - 1) / 2) / (np.hypot(*self.size_px) / 2)
-        flat = bent
-        for _ in range(UNBEND_ROUNDS):
-            flat = bent / self._swell(flat)
-        studs = np.insert(flat, 2, 1, -1) @ np.linalg.inv(self._homography).T
+        studs = np.insert(unbent(bent, self.terms[8:]), 2, 1, -1) @ np.linalg.inv(self._homography).T
         return np.asarray(studs[:, :2] / studs[:, 2:])
 
     def renumbered(self, scale: float, shift: Floats) -> Lattice:
@@ -105,12 +102,8 @@ class Lattice:
         return np.append(self.terms[[0, 1, 4, 2, 3, 5, 6, 7]], 1).reshape(3, 3)
 
     def _bent(self, flat: Floats) -> Floats:
-        scales = self._swell(flat) * (np.hypot(*self.size_px) / 2)
+        scales = swell(flat, self.terms[8:]) * (np.hypot(*self.size_px) / 2)
         return np.asarray(flat * scales + (np.array(self.size_px) - 1) / 2)
-
-    def _swell(self, flat: Floats) -> Floats:
-        squared = flat[..., :1] ** 2 + flat[..., 1:] ** 2
-        return np.asarray(1 + squared * (self.terms[8] + self.terms[9] * squared))
 
     def _flat(self, studs: Floats) -> tuple[Floats, Floats]:
         depth = 1 + studs @ self.terms[6:8]

@@ -12,8 +12,8 @@ import shapely
 from calibration import advice, cells, debug, fit, sketches
 from calibration.camera import Camera, Floats, Image
 from calibration.corners import calibrate_from_corners
+from calibration.features import clear_matches, find_features
 from calibration.grain import match_grain
-from calibration.landmarks import SIFT_BLUR_PX, SIFT_LAYERS
 from calibration.placing.known import measure, measurements_of
 from calibration.placing.matching import FEW_FEET, shared_feet
 from calibration.relocate import with_camera
@@ -38,7 +38,6 @@ FAINTEST = 0.7  # of 255: added to that contrast, so that a blank area's noise s
 BORDER_PX = 9  # the square kept clear of a straightened picture's black border, which is no mark
 MOST_MARKS = 2500  # in a picture, which bounds the time that matching takes
 LEAST_CONTRAST, MOST_EDGINESS = 0.02, 25  # SIFT's limits: lax, since grain is faint and streaky
-CLEAR_MATCH = 0.8  # of the next best match's distance: anything nearer to a tie may be the wrong mark
 GRAIN_SCALES = (3, 1)  # the grain is matched coarsely first, which finds its way from further off
 WIDER_PER_DEG = 0.01  # a share: a slanting photo is straightened wider, to keep its near end's detail
 NOISE_PX = 1.0  # a blur: finer detail is the sensor's, not the table's
@@ -190,14 +189,11 @@ def _marks(grey: Image) -> tuple[Floats, Image]:
     contrast = cv2.blur(np.abs(detail), square) + FAINTEST
     even = np.clip(128 + GREY_LEVELS * detail / contrast, 0, 255).astype(np.uint8)
     shown = cv2.erode((grey > 0).astype(np.uint8), np.ones((BORDER_PX, BORDER_PX), np.uint8))
-    sift = cv2.SIFT.create(MOST_MARKS, SIFT_LAYERS, LEAST_CONTRAST, MOST_EDGINESS, SIFT_BLUR_PX, True)
-    points, descriptions = sift.detectAndCompute(even, shown)
-    return np.array([point.pt for point in points]).reshape(-1, 2), descriptions
+    return find_features(even, MOST_MARKS, (LEAST_CONTRAST, MOST_EDGINESS), shown)
 
 
 def _paired(pixels: Floats, descriptions: Image, spots_mm: Floats, known: Image) -> tuple[Floats, Floats]:
-    pairs = cv2.BFMatcher().knnMatch(descriptions, known, 2) if len(spots_mm) > 1 else []
-    clear = {
-        best.trainIdx: best.queryIdx for best, other in pairs if best.distance < CLEAR_MATCH * other.distance
-    }
-    return pixels[list(clear.values())], spots_mm[list(clear)]
+    if len(spots_mm) < 2:
+        return pixels[:0], spots_mm[:0]
+    seen, marked = clear_matches(descriptions, known)
+    return pixels[seen], spots_mm[marked]
