@@ -45,9 +45,10 @@ def survey(
     photos = (PlacedPhoto(image, calibration), *views)
     # Scenery needs the units, to leave them out; feet need the scenery, to stand on it.
     first = reader.read_together(photos)
-    dice = [(die.x_mm, die.y_mm) for die in find_dice(image, calibration)]
+    dice = tuple(find_dice(image, calibration))
     units = (*first.units, *by_hand, *first.unnamed)
-    scenery = find_scenery(photos, Company(reader.pieces, units, dice), taps)
+    company = Company(reader.pieces, units, [(die.x_mm, die.y_mm) for die in dice])
+    scenery = find_scenery(photos, company, taps)
     reading = reader.read_together(photos, scenery.walls)
     return Scan(
         calibration,
@@ -58,4 +59,5 @@ def survey(
         calibration.advice + reading.advice,
         tuple(views),
         scenery.doubts,
+        dice,
     )

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Literal
 
 from calibration.result import Calibration, PlacedPhoto
+from vision.dice import Die
 
 Spot = tuple[float, float]
 
@@ -104,6 +105,7 @@ class Scan:
     advice: tuple[str, ...] = ()  # the calibration's, and whatever else we are unsure of
     views: tuple[PlacedPhoto, ...] = ()  # the photos of a walk round that could be placed
     doubts: tuple[SceneryDoubt, ...] = ()  # the weightiest first
+    dice: tuple[Die, ...] = ()  # those that lay in the first picture
 
 
 class CameraState(StrEnum):

@@ -15,7 +15,6 @@ from calibration.camera import BRICK_MM, Image
 from server.cli.pictures import Told, scan_photo
 from server.files import InputError
 from server.files.scans import dice_json, scan_json
-from vision.dice import find_dice
 from vision.drawing import draw_scan
 from vision.sources import list_cameras
 from vision.things import Scan, Wall
@@ -31,7 +30,7 @@ def scan(photo: Path, told: Told, with_dice: bool, as_json: bool, overlay: Path 
     told.check_files([photo])
     with aside.status("Reading the table"):
         image, found = scan_photo(photo, told)
-        dice = dice_json(find_dice(image, found.calibration)) if with_dice else []
+    dice = dice_json(found.dice)
     if overlay:
         _save(draw_scan(image, found, told.pieces), overlay)
     if as_json:
