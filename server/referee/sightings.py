@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from rules.log import Log
+from rules.ruleset import KNOCK_MM
 from rules.state import State
 from server.convert import pose_of
 from server.referee.pieces import Places, SeenPieces, same
@@ -38,10 +39,19 @@ def take_snap(referee: Referee, sightings: Iterable[Sighting]) -> None:
     assumed = {name: at for name, at in assumed.items() if name not in known | shown}
     statuses.provisional |= {name: at for name, at in assumed.items() if name in statuses.provisional}
     statuses.misplaced = {name: at for name, at in statuses.misplaced.items() if name in shown}
+    statuses.misplaced |= _still_at_the_start(referee, shown)
     statuses.vouched = []
     _drop_plans_for_moved(referee, shown)
     statuses.snapped = known | assumed | shown
     referee.seen = SeenPieces(dict(statuses.snapped))
+
+
+def _still_at_the_start(referee: Referee, shown: Places) -> Places:
+    """Pieces that no picture has shown since the game began, and that have yet to follow their units."""
+    began, seen = referee.record.opening.state.units, referee.seen.known | referee.seen.hidden
+    gone = (unit for name, unit in began.items() if referee.state.units[name].pose != unit.pose)
+    places = {unit.name: unit.pose.place for unit in gone if unit.pose and unit.name not in seen}
+    return {name: at for name, at in shown.items() if same(at, places.get(name), KNOCK_MM, 180)}
 
 
 def _drop_plans_for_moved(referee: Referee, now: Places) -> None:

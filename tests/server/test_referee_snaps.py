@@ -95,8 +95,12 @@ def test_a_photo_from_before_the_game_moved_on_does_no_harm(table, faces):
     assert table.view == before
 
 
-def test_a_move_tapped_on_the_phone_is_not_taken_back_by_a_piece_that_has_yet_to_follow(table, faces):
-    table.snap(Frost=(240, 100))
+@pytest.mark.parametrize("snaps_before", [0, 1])
+def test_a_move_tapped_on_the_phone_is_not_taken_back_by_a_piece_that_has_yet_to_follow(
+    table, faces, snaps_before
+):
+    for _ in range(snaps_before):
+        table.snap(Frost=(240, 100))
     faces.append(4)
     table.act(RED, "walk", unit="Ember", to=Place(x_mm=200, y_mm=60))
     table.snap(Ember=(100, 100))
