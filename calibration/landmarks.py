@@ -76,7 +76,9 @@ def find_landmarks(calibration: Calibration, before: Image, now: Image) -> Landm
     return Landmarks(low[chosen], high, are[in_new])
 
 
-def _features(image: Image, scale: float, blur_px: float, limits: tuple[float, float]) -> tuple[Floats, Image]:
+def _features(
+    image: Image, scale: float, blur_px: float, limits: tuple[float, float]
+) -> tuple[Floats, Image]:
     small = cells.shrunk(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), scale)
     shown = cv2.erode((small > BLANK).astype(np.float32), np.ones((3, 3), np.uint8))
 

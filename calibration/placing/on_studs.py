@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration import advice, debug, sketches
-from calibration.camera import STUD_MM
+from calibration.camera import STUD_MM, Floats
 from calibration.placing.clues import Clues, find_clues
 from calibration.placing.known import Measurements, measurements_of, remember
 from calibration.placing.matching import FEW_FEET, Placing, best_placings, shared_board, shared_feet
@@ -21,6 +21,7 @@ SAFE_LEAD, LEAST_LEAD = 45.0, 14.0
 FACING_LEAD = 30.0  # against pictures from the far side alone, a stud nearer looks like a brick higher
 FACING_DEG = 130.0  # two photos further apart round the table face each other
 LEAST_SHARED_FEET = 0.22  # of those that chance would not explain: one table gives over 0.27, two under 0.18
+LUCK_PER_DOUBLING = 0.04  # added to that: the best of nine pictures gives another table up to 0.33
 LEAST_OVERLAP = 0.25  # of the board, that a photo must have in common with one that is placed
 MOST_SPILL = 0.1  # of its studs, that may lie off the board
 ONLY_FIGURES = 90.0  # the feet of about a dozen
@@ -70,7 +71,7 @@ def place_on_studs(
     if counts.max() < FEW_FEET:
         best = _least_turned(new, placings, placed[0])
         placings = [placing for placing in placings if placing.quarters == best.quarters]
-    elif shares[counts >= counts.max() * TELLING_FEET].max() < LEAST_SHARED_FEET:
+    elif not _is_same_table(shares[counts >= counts.max() * TELLING_FEET]):
         raise CalibrationError(ANOTHER_TABLE if counts.max() > ONLY_FIGURES else ALL_MOVED)
     photo = _in_frame(new, best, placed[0])
     shift_lead = max(least_lead, FACING_LEAD) if all(_faces(photo, other) for other in placed) else least_lead
@@ -83,6 +84,11 @@ def place_on_studs(
         raise CalibrationError(WHICH_WAY)
     debug.show(f"placed {photo.name}", lambda: sketches.camera(photo.image, photo.calibration))
     return photo
+
+
+def _is_same_table(shares: Floats) -> bool:
+    """By the feet that a photo has in common with each picture."""
+    return bool(shares.max() >= LEAST_SHARED_FEET + LUCK_PER_DOUBLING * np.log2(len(shares)))
 
 
 def _least_turned(new: Unplaced, placings: Sequence[Placing], first: PlacedPhoto) -> Placing:

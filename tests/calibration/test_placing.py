@@ -46,7 +46,7 @@ def figures(seed, count):
 def test_a_walk_round_in_any_order_names_what_it_leaves_out():
     cameras = {f"{bearing}": phone_at(bearing) for bearing in (185, 40, 275)}
     photos = [photo_of(FIELD, camera, name) for name, camera in cameras.items()]
-    photos.insert(1, photo_of(World(boxes=scenery(2)), phone_at(0), "other"))
+    photos.insert(1, photo_of(World(boxes=scenery(6)), phone_at(0), "other"))
     photos.insert(3, Photo(cv2.GaussianBlur(photos[0].image, (0, 0), 2.6)))
     told = []
     walk = place_photos(first_of(FIELD), iter(photos), told.append)
