@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from shapely import Polygon
+
+from rules.geometry.shapes import polygons
+from rules.geometry.solids import enclosed
 from rules.roster import Entry
-from rules.table import STUD_MM, Pose, Table, Wall
+from rules.table import STUD_MM, Pose, Spot, Table, Wall
 from vision import things
 
 
@@ -43,9 +47,20 @@ def walls_of(walls: Iterable[things.Wall]) -> tuple[Wall, ...]:
 
 def vision_walls_of(walls: Iterable[Wall]) -> tuple[things.Wall, ...]:
     return tuple(
-        things.Wall(wall.footprint_mm, wall.height_mm, wall.holes_mm, wall.bottom_mm, wall.thing or 0)
+        things.Wall(outline, wall.height_mm, tuple(holes), wall.bottom_mm, wall.thing or 0)
         for wall in walls
+        for outline, *holes in _untangled(wall)
     )
+
+
+def _untangled(wall: Wall) -> list[list[tuple[Spot, ...]]]:
+    """Each part's outline and holes. Vision takes only valid shapes, and a player can draw any."""
+    if Polygon(wall.footprint_mm, wall.holes_mm).is_valid:
+        return [[wall.footprint_mm, *wall.holes_mm]]
+    return [
+        [tuple((x, y) for x, y in ring.coords[:-1]) for ring in (part.exterior, *part.interiors)]
+        for part in polygons(enclosed(wall.footprint_mm, wall.holes_mm))
+    ]
 
 
 def table_of(scan: things.Scan) -> Table:

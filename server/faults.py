@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +10,6 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
-from shapely.errors import GEOSException
 from starlette.exceptions import HTTPException
 
 from calibration.result import CalibrationError
@@ -29,7 +27,6 @@ OWN_WORDS: dict[type[Exception], tuple[int, str]] = {
     StoreError: (507, "not-saved"),
 }
 OUR_FAULT = "Something went wrong in Studsight. Your game is saved. The laptop's window says more."
-BAD_SHAPE = "Those shapes are too tangled to work with. Draw them again, with no outline crossing itself."
 UNITS = {"mm": " mm", "deg": "°", "studs": " studs", "px": " pixels"}
 # By pydantic's name for a fault. Each ends a sentence that opens with the field's name.
 CURES = {
@@ -59,7 +56,7 @@ KINDS = {
 
 
 def explain_faults(app: FastAPI) -> None:
-    known = (Refusal, RequestValidationError, ValidationError, HTTPException, GEOSException, *OWN_WORDS)
+    known = (Refusal, RequestValidationError, ValidationError, HTTPException, *OWN_WORDS)
     for kind in (*known, Exception):
         app.add_exception_handler(kind, _explain)
 
@@ -84,9 +81,6 @@ def _refusal_for(error: Exception) -> tuple[int, str, str]:
             return 422, "bad-request", in_plain_words({**fault, "loc": fault["loc"][1:]})
         case ValidationError():  # a route put together something that is over a limit
             return 422, "bad-request", in_plain_words(error.errors()[0])
-        case GEOSException():  # logged, since it may also be a fault of ours
-            logging.getLogger(__name__).error("The geometry library gave up.", exc_info=error)
-            return 422, "bad-shape", BAD_SHAPE
         case HTTPException():
             return error.status_code, "bad-request", error.detail
     for kind, (status, name) in OWN_WORDS.items():

@@ -62,6 +62,7 @@ def united(shapes: Iterable[BaseGeometry]) -> BaseGeometry:
 
 
 def common(first: BaseGeometry, second: BaseGeometry) -> BaseGeometry:
+    """Without the lines along which they only touch: GEOS cannot overlay those with an empty shape."""
     return areal(first.intersection(second))
 
 

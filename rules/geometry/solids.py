@@ -14,7 +14,7 @@ from shapely.geometry.base import BaseGeometry
 
 from rules.geometry.rulings import Rulings
 from rules.geometry.shapes import ASIDE_MM, GRAZE_MM, Point3, mended, united
-from rules.table import Ring, Wall
+from rules.table import Spot, Wall
 
 Kind = Literal["wall", "door", "hull", "water", "edge", "gap", "drop"]
 
@@ -94,8 +94,10 @@ class Solid:
         return first if is_inside else min(met, default=None)
 
 
-def enclosed(outline: Ring, holes: Sequence[Ring] = ()) -> BaseGeometry:
+def enclosed(outline: Sequence[Spot], holes: Sequence[Sequence[Spot]] = ()) -> BaseGeometry:
     """The area inside an outline, however it crosses itself."""
+    if (as_drawn := Polygon(outline, holes)).is_valid:
+        return as_drawn
     shape = mended(Polygon(outline))
     if holes:
         shape = shape.difference(united(mended(Polygon(hole)) for hole in holes))

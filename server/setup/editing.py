@@ -6,12 +6,13 @@ from collections.abc import Collection
 
 import shapely
 
+from rules.geometry.solids import enclosed
 from rules.ladders import rested
 from rules.play import Refusal
 from rules.table import MAX_MARKS, MAX_WALLS, Grid, Pose, Table
 from server.setup.draft import Draft, fitted_table
 from server.setup.marks import with_open_questions
-from server.setup.scenery import check_doors, footprint, polygon, prisms, ring_of, with_ids
+from server.setup.scenery import check_doors, footprint, prisms, ring_of, with_ids
 
 SMALLEST_TABLE_MM = 100
 STALE = "The table has changed meanwhile. Look at it again."
@@ -70,7 +71,7 @@ def _cut_to(table: Table, size_mm: tuple[float, float]) -> Table:
     ]
     areas = []
     for area in table.areas:
-        shape = polygon(area.outline_mm)
+        shape = enclosed(area.outline_mm)
         largest = max(shapely.get_parts(shape & board), key=lambda part: part.area, default=shape)
         if board.covers(shape):
             areas.append(area)

@@ -8,6 +8,7 @@ from typing import Literal
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.geometry.solids import enclosed
 from rules.table import Length, Ring, Spot, Value
 from vision.things import Scan
 
@@ -28,7 +29,7 @@ class SceneryQuestion(Value):
 
     @property
     def area(self) -> BaseGeometry:
-        return shapely.make_valid(shapely.Polygon(self.outline_mm))
+        return enclosed(self.outline_mm)
 
 
 def questions_of(scan: Scan) -> list[SceneryQuestion]:

@@ -10,6 +10,8 @@ import shapely
 from pydantic import ValidationError
 from shapely.geometry.base import BaseGeometry
 
+from rules.geometry.shapes import common
+from rules.geometry.solids import enclosed
 from rules.play import Refusal
 from rules.table import BRICK_MM, MAX_CORNERS, MAX_WALLS, PLATE_MM, STUD_MM, Spot, Wall
 
@@ -24,16 +26,7 @@ MOST_CHEQUERS = 10_000  # a platform 200 studs square
 
 
 def footprint(wall: Wall) -> BaseGeometry:
-    return polygon(wall.footprint_mm, wall.holes_mm)
-
-
-def polygon(outline: Sequence[Spot], holes: Sequence[Sequence[Spot]] = ()) -> BaseGeometry:
-    """Only what has an area, however the corners were dragged."""
-    shape = shapely.Polygon(outline, holes)
-    if shape.is_valid:
-        return shape
-    parts = shapely.get_parts(shapely.get_parts(shapely.make_valid(shape)))
-    return shapely.MultiPolygon([part for part in parts if isinstance(part, shapely.Polygon)])
+    return enclosed(wall.footprint_mm, wall.holes_mm)
 
 
 def covered(walls: Iterable[Wall]) -> BaseGeometry:
@@ -83,7 +76,7 @@ def filled(walls: Sequence[Wall], box: Wall, filling: Filling) -> tuple[Wall, ..
 
 
 def _area_of(outline_mm: Sequence[Spot]) -> BaseGeometry:
-    area = polygon(outline_mm)
+    area = enclosed(outline_mm)
     if area.area <= SLIVER_MM2:
         raise Refusal("no-area", "That has no width. Drag over a stud or more.")
     return area
@@ -120,8 +113,9 @@ def _with_door(walls: Sequence[Wall], area: BaseGeometry) -> tuple[Wall, ...]:
     standing = [wall for wall in walls if wall.bottom_mm < DOOR_MM and not _is_roof(wall)]
     grounded = [wall for wall in standing if wall.bottom_mm < LOWEST_LINTEL_MM]
     lintels = [wall for wall in _crossing(standing, area) if wall.bottom_mm >= LOWEST_LINTEL_MM]
-    solid = covered(_crossing(grounded, area)) & area  # a drag over an archway takes in some of its sides
-    if ((covered(lintels) & area) - solid).area > max(solid.area / 3, SLIVER_MM2):
+    # A drag over an archway takes in some of its sides.
+    solid = common(covered(_crossing(grounded, area)), area)
+    if (common(covered(lintels), area) - solid).area > max(solid.area / 3, SLIVER_MM2):
         lintel = min(lintels, key=lambda wall: wall.bottom_mm)
         archway = (_right_through(area, lintels) & covered(lintels)) - covered(grounded)
         leaves = prisms(archway, lintel, bottom_mm=0, height_mm=lintel.bottom_mm, door="closed")
@@ -140,7 +134,7 @@ def _with_door(walls: Sequence[Wall], area: BaseGeometry) -> tuple[Wall, ...]:
     for wall in crossed:
         result += prisms(footprint(wall) - area, wall)
     if crossed:
-        area = (area & covered(crossed)).convex_hull
+        area = common(area, covered(crossed)).convex_hull
     doors = with_ids([*result, *prisms(area, door)])
     check_doors(doors, walls)
     return doors

@@ -130,13 +130,13 @@ def test_a_bad_request_is_explained_in_plain_words(served, route, body, words):
     assert served.client().post(f"/api/{route}", json=body).json()["words"] == words
 
 
-def test_shapes_that_the_geometry_gives_up_on_are_refused(served, monkeypatch):
+def test_a_fault_in_our_geometry_is_not_blamed_on_the_player(served, monkeypatch):
     def give_up(*_):
         raise GEOSException("Unable to determine overlay result geometry dimension")
 
     monkeypatch.setattr(served.room.match.rule_set, "overlay", give_up)
     answer = served.client(host=True).post("/api/look", json={"action": "", "unit": "Ember"})
-    assert (answer.status_code, answer.json()["name"]) == (422, "bad-shape")
+    assert (answer.status_code, answer.json()["name"]) == (500, "our-fault")
 
 
 @pytest.fixture(scope="module")

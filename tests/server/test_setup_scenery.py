@@ -4,6 +4,7 @@ import shapely
 
 from rules.play import Refusal
 from rules.table import MAX_WALLS, Wall
+from server.convert import vision_walls_of
 from server.setup.scenery import check_doors, filled, footprint, opened, with_battlements, with_ids
 from vision.aiming import glare_in
 
@@ -129,3 +130,19 @@ def test_glare_is_a_wide_bleached_patch_on_the_table():
     image[:90] = 255  # beside the table
     [patch] = glare_in(image, box(100, 100, 700, 500), stud_px=10)
     assert shapely.Polygon(patch).bounds == pytest.approx((300, 200, 420, 320), abs=10)
+
+
+def test_a_door_may_be_dragged_right_into_a_corner():
+    corner = Wall(footprint_mm=((0, 0), (128, 0), (128, 16), (16, 16), (16, 96), (0, 96)), height_mm=57.6)
+    *_, door = opened([corner], box(16, -8, 48, 40), "door", 0, 0)
+    assert (footprint(door).bounds, door.door) == ((16, 0, 48, 16), "closed")
+
+
+def test_a_tangled_wall_is_what_its_outline_encloses_for_the_editor_and_for_vision():
+    crossed, flat = ((0, 0), (64, 64), (64, 0), (0, 64)), ((100, 0), (140, 40), (180, 80))
+    holes = (flat, ((200, 0),) * 3, box(56, 24, 80, 40))
+    bow_tie = Wall(footprint_mm=crossed, holes_mm=holes, height_mm=57.6)
+    walls = opened([bow_tie], box(-8, 24, 8, 40), "arch", 0, 38.4)
+    assert [solid_at(walls, x, 32) for x in (4, 48, 60)] == [[(38.4, 57.6)], [(0, 57.6)], []]
+    parts = [shapely.Polygon(wall.footprint_mm, wall.holes_mm) for wall in vision_walls_of([bow_tie])]
+    assert sorted((part.is_valid, part.area) for part in parts) == [(True, 896), (True, 1024)]
