@@ -53,7 +53,9 @@ export function firstPhotoCard(session, feed) {
     // Under a webcam a phone is lent only for the walk round, and this photo would replace the table.
     const hasWebcam = session.draft.table_found && !view?.by_photo;
     element.hidden = !view?.may_change_scenery || (hasWebcam && !session.connection.me.host);
+    element.style.order = hasWebcam ? "1" : ""; // or it would be taken for the start of the walk round
     const table = view?.by_photo && session.draft.table;
+    const how = hasWebcam ? `To play by photos instead of the webcam. ${HOW}` : HOW;
     const isFolded = table && !wantsAnother;
     const unfold = () => {
       wantsAnother = true;
@@ -67,7 +69,7 @@ export function firstPhotoCard(session, feed) {
       el(
         "div",
         { class: "stack", role: "status" },
-        table ? notice(`Found a table of ${sizeWords(table.size_mm)}.`, "good") : el("p", {}, HOW),
+        table ? notice(`Found a table of ${sizeWords(table.size_mm)}.`, "good") : el("p", {}, how),
         view && table && view.advice.map((line) => notice(line)),
         isSending && progressBar({ words: "Finding the table…" }),
         problem && notice(problem, "bad"),

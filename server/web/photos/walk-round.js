@@ -81,7 +81,9 @@ export function walkRoundCard(session, feed) {
     const count = walk.photos;
     const now = progress ?? (view.is_scanning ? { words: "Building the scenery…" } : null);
     const disabled = Boolean(now);
-    const label = count ? "Take the next photo" : "Start the walk round";
+    const isRound = walk.next_side === null;
+    const label = isRound ? "Take one more" : count ? "Take the next photo" : "Start the walk round";
+    const picking = { purpose: "walk round", label, kind: isRound ? "" : "primary", several: true, disabled };
     const startAgain = () => session.attempt("DELETE", "handheld/views");
     patch(
       body,
@@ -100,7 +102,7 @@ export function walkRoundCard(session, feed) {
       el(
         "div",
         { class: "row wrap" },
-        !walk.is_full && pickButtons({ purpose: "walk round", label, several: true, disabled }, add),
+        !walk.is_full && pickButtons(picking, add),
         !walk.is_scanned && button("Build the scenery", build, { kind: "go", disabled }),
         count > 0 && button("Start again", startAgain, { kind: "quiet", disabled }),
       ),

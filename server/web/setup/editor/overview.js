@@ -11,7 +11,7 @@ export function overview(questions, editor) {
   const { table, photos } = editor;
   if (questions.length) {
     const guesses = questions.filter(({ kind }) => kind === "height").length;
-    const cure = photos.length > 1 ? "" : " Walk round the table with a phone to have them measured.";
+    const cure = photos.length > 1 ? "" : " To have them measured, walk round in the Camera step.";
     return [
       questionCard(questions, editor),
       guesses > 0 && el("p", { class: "help" }, `Orange heights are guesses.${cure}`),
