@@ -14,6 +14,7 @@ from rules.ruleset import About
 from rules.table import Value
 from server.files import check_roster
 from server.files.army import NO_HULL, ArmyUnit
+from server.setup import portraits
 from server.setup.draft import Answers, Draft
 from vision import codes
 
@@ -154,6 +155,8 @@ def edited(draft: Draft, name: str, entry: Entry, was: Entry | None = None) -> D
     new = old.model_copy(update=changes).with_traits(draft.game, _checked_traits(draft, traits, entry.name))
     if changes.keys() & NO_HULL.keys():
         _check_pivot(new)
+    if new.hull_studs and not old.hull_studs and portraits.name_of(old.portrait or "") in draft.cut_outs:
+        new = new.model_copy(update={"portrait": None})  # it was cut to a figure's size
     placed = {new.name if key == name else key: pose for key, pose in draft.placed.items()}
     units = (new if unit is old else _inside_renamed(unit, name, new.name) for unit in draft.units)
     return with_units(draft.but(placed=placed), units)

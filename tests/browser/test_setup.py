@@ -186,7 +186,8 @@ def test_a_bare_table_its_walls_by_colour_and_a_tank_dragged_on_its_picture(tmp_
         host.pick(tank["badge"])
         host.press("Add 1 figure", "Ace", "Large vehicle")
         front_first = "Badge: " + ", ".join(codes.COLOUR_NAMES[tile] for tile in tank["badge"])
-        for _ in range(codes.turns(served.lobby.draft.units[0].badge).index(tank["badge"])):
+        expect(host.sheet.get_by_text(re.compile("^1[345] studs long"))).to_be_visible()  # from the scan
+        for _ in range(0 if host.sheet.get_by_role("img", name=front_first).count() else 2):
             host.press("Turn its front")
         expect(host.sheet.get_by_role("img", name=front_first)).to_be_attached()
         for side, to_mm in (

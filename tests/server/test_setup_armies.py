@@ -98,7 +98,7 @@ def test_a_player_may_call_only_the_routes_for_their_own_army(laptop):
     with_a_team |= {"POST /handheld/figure", "GET /handheld/straightened.jpg"}
     theirs |= {"GET /handheld"}
     with_a_team |= {f"POST /handheld/{route}" for route in ("snap", "feet", "figure")}
-    with_a_team |= {"GET /handheld", "GET /handheld/picture.jpg"}
+    with_a_team |= {"GET /handheld", "GET /handheld/picture.jpg", "GET /unit/outline"}
     red, paths = laptop.served.client(seat="red"), laptop.host.get("/api/openapi.json").json()["paths"]
     routes = [
         (method.upper(), path) for path in paths if path.startswith("/api/setup") for method in paths[path]

@@ -14,7 +14,7 @@ from calibration.result import PlacedPhoto
 from rules.table import Pose, Table, Wall
 from server.files import parse_army
 from server.files.army import ArmyUnit
-from server.setup import library, portraits
+from server.setup import armies, library, portraits
 from server.setup.draft import Draft
 from tests.rendered import rendered
 from tests.server.test_setup_armies import laptop  # noqa: F401
@@ -54,6 +54,12 @@ def test_figures_are_cut_from_a_walk_round_but_not_from_where_they_never_stood(d
     assert portraits.with_cut_outs(cut, photos, POSES) is cut
     moved = {name: pose.model_copy(update={"y_mm": pose.y_mm + 40}) for name, pose in POSES.items()}
     assert portraits.of(portraits.with_cut_outs(draft, photos, moved)) == {}
+
+
+def test_a_figure_that_is_made_a_vehicle_is_cut_out_again(draft, photos):
+    cut, was = portraits.with_cut_outs(draft, photos, POSES), draft.roster[0]
+    now = was.model_copy(update={"traits": {"kind": "light-vehicle"}, "hull_studs": (14, 8)})
+    assert portraits.of(armies.edited(cut, was.name, now)).keys() == POSES.keys() - {was.name}
 
 
 def test_a_cut_out_stands_upright(draft, photos):

@@ -10,7 +10,8 @@ from pydantic import Field
 from rules.roster import MAX_UNITS, Entry, Name
 from rules.table import Pose, Value
 from server.access import Caller
-from server.setup import armies, pdf, placing, suggestions
+from server.files.army import ArmyUnit
+from server.setup import armies, hulls, marks, pdf, placing, suggestions
 from server.setup.draft import Answers, Draft
 from server.setup.routes import portraits
 from server.setup.routes.given import LobbyOf, download
@@ -51,7 +52,7 @@ class TilesOwned(Value):
     tiles: dict[Literal["R", "Y", "G", "B", "W", "K", "O"], Annotated[int, Field(ge=0, le=999)]] | None
 
 
-def _own_unit(draft: Draft, name: str, caller: Caller) -> Entry:
+def _own_unit(draft: Draft, name: str, caller: Caller) -> ArmyUnit:
     entry = armies.unit_called(draft, name)
     caller.must_command(entry.team)
     return entry
@@ -72,6 +73,18 @@ def edit(wanted: UnitEdit, lobby: LobbyOf, caller: Caller) -> None:
         return armies.edited(draft, name, wanted.entry, wanted.was)
 
     lobby.change(change)
+
+
+@router.get("/unit/outline")
+def first_outline(name: Name, lobby: LobbyOf, caller: Caller) -> Answers:
+    """The keys to start from, if it is made a vehicle: another game's, or else the scan's, or none."""
+    draft = lobby.draft
+    unit = _own_unit(draft, name, caller)
+    if unit.hull_studs:
+        return unit.model_dump(mode="json", include=set(armies.BUILD_KEYS))
+    pose = placing.starting_poses(draft, lobby.report).get(name) if draft.rig else None
+    hull = pose and hulls.scanned_hull(unit.entry(draft.about), pose, marks.last_scanned(draft))
+    return hull.model_dump(mode="json") if hull else {}
 
 
 @router.delete("/unit")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fastapi import APIRouter
-from pydantic import Field, JsonValue
+from pydantic import Field
 
 from rules.answers import checked, hint
 from rules.computer.player import Level
@@ -34,7 +34,6 @@ class Enlisted(Value):
     pose: Pose | None = Field(description="Where it will start; null while the camera cannot see its badge.")
     by_hand: bool
     portrait: str | None = Field(description="Its address.")
-    as_vehicle: dict[str, JsonValue] = Field(description="The outline that another game gave it, if any.")
 
 
 class DraftView(Value):
@@ -142,7 +141,6 @@ def _enlisted(draft: Draft, about: About, entry: Entry, pose: Pose | None) -> En
         pose=pose,
         by_hand=not (entry.badge and draft.rig),
         portrait=unit.portrait and portraits.address_of(unit.portrait),
-        as_vehicle=unit.model_dump(mode="json", include=set(armies.BUILD_KEYS)) if unit.hull_studs else {},
     )
 
 

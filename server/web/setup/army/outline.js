@@ -145,16 +145,27 @@ export function outlineEditor(session, entry, onBadge) {
     );
   }
 
+  /** The outline on the table: in the picture, a tall thing's top leans away from its foot. */
+  function foot(box) {
+    const badge = hullBadge();
+    if (!badge) return null;
+    const towardsLens = rotated(minus(session.draft.lens_mm.slice(0, 2), badge.at_mm), -badge.heading_deg);
+    const [x, y] = drawn(times(towardsLens, (1 - shrink()) / STUD_MM));
+    return svg("rect", { class: "foot", ...box, transform: `scale(${shrink()}) translate(${x} ${y})` });
+  }
+
   function draw() {
     const [x, y] = drawn(view.centre);
     const [left, top] = drawn([edgeOf(entry, 0, 1), edgeOf(entry, 1, 1)]);
     const [length, width] = times(entry.hull_studs, STUD_MM);
+    const box = { x: left, y: top, width, height: length };
     stage.setAttribute("viewBox", [x - view.reach, y - view.reach, 2 * view.reach, 2 * view.reach].join(" "));
     const front = svg("text", { x, y: y - view.reach * 0.88, "font-size": view.reach * 0.11 }, "▲ front");
     patch(
       stage,
       backdrop(),
-      svg("rect", { class: "body", x: left, y: top, width, height: length }),
+      foot(box),
+      svg("rect", { class: "body", ...box }),
       front,
       SIDES.map(sideHandle),
       entry.turret_badge && pivotHandle(),
@@ -230,8 +241,9 @@ export function outlineEditor(session, entry, onBadge) {
   reframe();
   drawHeights();
   const steps = entry.badge
-    ? "Turn it until its front points up. Then drag the dots to the edges of its top"
+    ? "Turn it until its front points up. If the outline does not fit, drag its dots"
     : "Drag the dots to its size";
-  const help = el("p", { class: "help" }, `${steps}: wheels count, wings and tails don't.`);
+  const dashes = hullBadge() ? " The dashed line is where it stands on the table." : "";
+  const help = el("p", { class: "help" }, `${steps}: wheels count, wings and tails don't.${dashes}`);
   return el("div", { class: "stack" }, el("h3", {}, "Its outline"), help, stage, size, buttons, heights);
 }

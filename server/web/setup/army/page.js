@@ -85,6 +85,7 @@ function armyList(session, team) {
   const { warnings } = session.draft;
   const ownWarnings = warnings.filter((line) => units.some(({ entry }) => line.includes(entry.badge)));
 
+  const canBeLarge = Object.keys(session.about.hull_if).length > 0;
   const addWithoutBadge = () => session.attempt("POST", "units", { team, badges: [null] });
 
   return [
@@ -92,7 +93,7 @@ function armyList(session, team) {
       "p",
       { class: "help" },
       units.length
-        ? "Tap a unit to change its name, gear and portrait."
+        ? `Tap a unit to change its name, gear and portrait${canBeLarge ? ", or to make it a vehicle" : ""}.`
         : "Nobody yet. Three a side make a good first game.",
     ),
     el(

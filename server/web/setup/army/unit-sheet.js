@@ -1,5 +1,6 @@
 // One unit: its name, its gear, its badge and, for a vehicle or a dragon, its outline.
 
+import { get } from "../../shared/api.js";
 import { button } from "../../shared/buttons.js";
 import { el, fill, patch } from "../../shared/dom.js";
 import { askForm } from "../../shared/form.js";
@@ -16,7 +17,7 @@ import { portraitChooser } from "./portrait.js";
 const NO_TURRET = { turret_badge: null, turret_badge_height_mm: null, turret_offset_studs: [0, 0] };
 const NEW_HULL = { hull_studs: [8, 6], badge_offset_studs: [0, 0], badge_height_mm: 35.2 };
 
-export function openUnit(session, { entry: original, as_vehicle: asVehicle }) {
+export function openUnit(session, { entry: original }) {
   const { about, draft } = session;
   const entry = { ...original };
   const name = el("input", { type: "text", value: entry.name, maxlength: 60, required: true });
@@ -39,7 +40,11 @@ export function openUnit(session, { entry: original, as_vehicle: asVehicle }) {
   let hasHull = needsHull(gear.values());
   if (!hasHull && mountOf(entry, draft.mounts) === "hat") mount("hat"); // its height then follows a helmet
 
-  function onGear(traits) {
+  // Without it, the player starts from a usual size.
+  const firstOutline = get(`/api/setup/unit/outline${query({ name: original.name })}`).catch(() => ({}));
+
+  async function onGear(traits) {
+    const asVehicle = await firstOutline;
     if (needsHull(traits) === hasHull) return;
     hasHull = !hasHull;
     Object.assign(
@@ -103,7 +108,8 @@ export function openUnit(session, { entry: original, as_vehicle: asVehicle }) {
     }
   }
 
-  function save() {
+  async function save() {
+    await firstOutline;
     if (!name.reportValidity() || !gear.isValid()) return;
     send("PUT", "unit", {
       name: original.name,
