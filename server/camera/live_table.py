@@ -10,6 +10,7 @@ from calibration.camera import Image
 from calibration.result import PlacedPhoto
 from server.camera.report import CameraPlan
 from vision.badges import BadgeReader
+from vision.badges.reading import COLOURLESS, SWAPPED, TINTED
 from vision.dice import Die
 from vision.saved_table import find_saved, moved_taps, rebuilt_since
 from vision.scan import calibrate, survey
@@ -18,6 +19,7 @@ from vision.tracking import Tracker
 from vision.tracking.tracker import IDLE_LOOK_EVERY_S
 from vision.walls import changed
 
+RECHECK_COLOURS_S = 4.0  # while they are at fault, so that the advice goes once it has been followed
 STEPS_TO_SETTLE = 3  # so that the tracker has looked twice: once to find a unit, and once to be sure
 
 
@@ -38,6 +40,8 @@ class LiveTable:
         else:
             calibration = calibrate(image, setup)
         self.found = start = survey(image, calibration, plan.pieces, setup.wall_taps, by_hand=by_hand)
+        self.colour_fault = next((f for f in (COLOURLESS, SWAPPED, TINTED) if f in start.advice), None)
+        self._colours_read_s = -math.inf
         if reference:
             now = PlacedPhoto(image, calibration)
             self._propose(
@@ -65,6 +69,9 @@ class LiveTable:
             self._steps, self._counted_s = self._steps + 1, t_s
         if self.tracker.image is not None:  # an unchecked frame may show the room where the table was
             self.image = self.tracker.image
+        if self.colour_fault and scan and t_s - self._colours_read_s >= RECHECK_COLOURS_S:
+            reading = BadgeReader(self._plan.pieces).read(self.image, scan.calibration, scan.walls)
+            self.colour_fault, self._colours_read_s = reading.colour_fault, t_s
         if report and scan and report.changed_walls is not None:
             self._propose(report.changed_walls, scan.walls)
         return report.thrown if report else ()

@@ -21,6 +21,7 @@ class PhotoTable:
         last_snap = plan.choice.last_snap if plan.choice else None
         self._plan, self._snaps = plan, [last_snap] if last_snap else []
         self._badges = BadgeReader()
+        self.colour_fault: str | None = None  # until the next snap, which has its own advice
         self.scan = self._read_all()
         self._reader = SnapReader(plan.pieces, self.scan, self.newest.image)
 
@@ -30,7 +31,9 @@ class PhotoTable:
 
     def follow(self, plan: CameraPlan) -> None:
         before, self._plan = self._plan, plan
-        if plan.game is None and replace(plan, game=before.game) != before:
+        # A game that was resumed has read only its newest photo.
+        lacks_units = plan.game != before.game and len(self.scan.units) < len(plan.pieces)
+        if plan.game is None and (lacks_units or replace(plan, game=before.game) != before):
             self.scan = self._read_all()
         if plan.game != before.game:  # moves and dice count from here
             self._reader = SnapReader(plan.pieces, self.scan, self.newest.image)
@@ -40,7 +43,7 @@ class PhotoTable:
 
     def snap(self, photo: PlacedPhoto, units: Sequence[Sighting] | None, by_hand: Sequence[Sighting]) -> Snap:
         snap = self._reader.read(photo, self.scan.units if units is None else units, by_hand)
-        self._snaps = [photo, *self._snaps][:SNAPS_KEPT]
+        self._snaps, self.colour_fault = [photo, *self._snaps][:SNAPS_KEPT], None
         self.scan = Scan(photo.calibration, self._plan.walls, snap.units, snap.strangers)
         return snap
 
@@ -50,4 +53,5 @@ class PhotoTable:
         # A game knows where its units are, and needs no search through every photo.
         photos = [*self._snaps, *plan.photos] if plan.game is None else [self.newest]
         reading = self._badges.read_together(photos, plan.walls)
+        self.colour_fault = reading.colour_fault
         return Scan(self.newest.calibration, plan.walls, reading.units, reading.strangers, reading.mirrored)

@@ -7,12 +7,15 @@ from dataclasses import replace
 
 from calibration.camera import Image
 from calibration.result import CalibrationError, PlacedPhoto
+from rules.words import sentence
 from server.camera.live_table import LiveTable
 from server.camera.photo_table import PhotoTable
 from server.camera.report import CameraPlan, CameraReport, Phase, hanging
+from vision.badges.reading import COLOURLESS
 from vision.dice import Die
 from vision.snaps import Snap
 from vision.things import CameraState, Scan, Setup, Sighting
+from vision.tracking.tracker import WARMING_UP_S
 
 RETRY_S = 2.0  # between searches for the table
 TRIES = 3  # a hand may be in the way
@@ -35,6 +38,7 @@ class CameraSession:
         self._snapped: dict[str, Sighting] = {}  # units that a snap found, and the camera cannot see
         self._failures, self._retry_at_s = 0, 0.0
         self._failed_on: Image | None = None
+        self._has_warmed_up = False
 
     @property
     def phase(self) -> Phase:
@@ -119,6 +123,9 @@ class CameraSession:
             else:
                 self._problem, self._failures, self._failed_on = "", 0, None
                 self._live.tracker.set_by_hand(self.by_hand)
+                if self._live.colour_fault == COLOURLESS and not self._has_warmed_up:
+                    self._live, self._retry_at_s = None, t_s + WARMING_UP_S
+                self._has_warmed_up = True
 
     def snap(self, photo: PlacedPhoto, units: Sequence[Sighting] | None = None) -> Snap:
         """Takes a handheld photo. `units` is where a game holds the pieces, if one is being played."""
@@ -139,9 +146,9 @@ class CameraSession:
         phase, live = self.phase, self._live
         report = CameraReport(self.plan, phase, True, self._name, None, self._problem, self._advice)
         if phase is Phase.BY_PHOTO and self._photos:
-            return replace(
-                report, state=CameraState.STILL, scan=self._photos.scan, image=self._photos.newest.image
-            )
+            photos = self._photos
+            report = replace(report, advice=_said(photos.colour_fault))
+            return replace(report, state=CameraState.STILL, scan=photos.scan, image=photos.newest.image)
         if live:
             scan = self._with_snapped(live.tracker.scan or live.found)
             report = replace(report, scan=scan, image=live.image, found=live.found, proposal=live.proposal)
@@ -161,7 +168,8 @@ class CameraSession:
                     settled=live.settled,
                     state=live.tracker.state,
                     problem=str(live.tracker.problem or ""),
-                    advice=self._advice + ((MIRRORED,) if live.tracker.mirrored else ()),
+                    advice=self._advice
+                    + ((MIRRORED,) if live.tracker.mirrored else _said(live.colour_fault)),
                 )
         return report
 
@@ -170,3 +178,7 @@ class CameraSession:
             return scan
         units = {unit.name: unit for unit in scan.units} | self._snapped
         return replace(scan, units=tuple(units[p.name] for p in self.plan.pieces if p.name in units))
+
+
+def _said(colour_fault: str | None) -> tuple[str, ...]:
+    return (sentence(colour_fault),) if colour_fault else ()

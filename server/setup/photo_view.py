@@ -9,6 +9,7 @@ from pydantic import Field
 
 from calibration.result import PlacedPhoto
 from rules.table import Place, Value
+from rules.words import sentence
 from server.referee.orders import Actor
 from server.setup import walk_round
 from server.setup.draft import Pixel
@@ -73,7 +74,7 @@ def photos_view(lobby: Lobby, caller: Actor) -> PhotosView:
     sides = walk_round.covered_sides(plan.photos)
     return PhotosView(
         by_photo=bool(rig and rig.by_photo),
-        advice=plan.photos[0].calibration.advice if plan.photos else (),
+        advice=(*lobby.report.advice, *plan.photos[0].calibration.advice) if plan.photos else (),
         can_snap=plan.reference is not None or shown is not None,
         may_change_scenery=lobby.loan.allows(caller),
         is_scanning=lobby.scans_running > 0,
@@ -120,5 +121,5 @@ def snap_view(taken: TakenSnap, lobby: Lobby) -> SnapView:
             for new in snap.arrivals
             if all(math.dist(spot, (new.x_mm, new.y_mm)) > ARRIVED_MM for spot in moved_to)
         ),
-        advice=snap.advice,
+        advice=tuple(sentence(line.removesuffix(".")) for line in snap.advice),
     )

@@ -18,6 +18,7 @@ from server.camera.session import CameraSession
 from server.convert import walls_of
 from tests import photos
 from tests.rendered import rendered
+from tests.server.test_setup_portraits import phone_photo
 from vision.things import Scan, Wall
 from vision.walls import footprint
 
@@ -175,3 +176,22 @@ def test_a_snap_places_only_what_the_webcam_cannot_see(monkeypatch):
     # Once the webcam sees it, the webcam is believed again.
     [again] = [unit for unit in stepped.show(table.image, 20).scan.units if unit.name == "figure-7"]
     assert math.dist((again.x_mm, again.y_mm), photos.spot(hidden)) < 4
+
+
+def test_spoilt_colours_are_named_for_as_long_as_they_last_and_a_green_start_is_not_scanned():
+    stepped = Stepped(CameraPlan(CHOICE, pieces=CITY.pieces()))
+    assert stepped.show((CITY.image * (0.05, 1, 0.05)).astype(np.uint8), 5).scan is None
+    [advice] = stepped.show(CITY.image[..., ::-1].copy(), 14).advice
+    assert advice.startswith("The picture's colours have red and blue swapped")
+    assert stepped.show(CITY.image, 25).advice == ()
+
+
+def test_the_next_game_after_a_resumed_one_has_the_units_that_only_the_walk_round_shows():
+    first, view = phone_photo(2), phone_photo(6)
+    first.image[:, :1000] = 0
+    plan = CameraPlan(CameraChoice(""), pieces=rendered("homemade").pieces(), photos=(first, view), game=1)
+    session = CameraSession()
+    session.follow(plan)
+    assert len(session.report.scan.units) < 8
+    session.follow(replace(plan, game=None))
+    assert len(session.report.scan.units) >= 8

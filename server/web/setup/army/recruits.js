@@ -88,12 +88,16 @@ export function recruiter(session, team, { mountName, redraw, onEnrolled }) {
     const { recruits: lines, table_found: isFound } = session.draft;
     if (!isFound)
       return el("p", { class: "help" }, "The camera has not found the table yet. The host is on it.");
+    const { advice } = session.view.camera; // it may say why no badge can be read
     if (!lines.length)
-      return el(
-        "p",
-        { class: "help" },
-        `Stand your figures in a line on the table, a little apart, and ${session.draft.by_photo ? "take a new photo" : "take your hands away"}. They will show up here.`,
-      );
+      return [
+        el(
+          "p",
+          { class: "help" },
+          `Stand your figures in a line on the table, a little apart, and ${session.draft.by_photo ? "take a new photo" : "take your hands away"}. They will show up here.`,
+        ),
+        advice.map((line) => notice(line)),
+      ];
     const isLine = (line) => line.length > 2;
     const others = lines.filter((line) => !isLine(line)).flat();
     const count = ticked().length;
