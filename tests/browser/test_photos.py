@@ -85,7 +85,7 @@ def test_photos_alone_lead_to_a_hit_in_few_taps(tmp_path, open_page, monkeypatch
         give(phone, "Choose photos", as_a_phone_saves_it("phone-5.jpg"))
         expect(phone.get_by_text("2 of 8 sides covered")).to_be_visible()
         button(phone, "Build the scenery").click()
-        expect(phone.get_by_text("The scenery is built from 1 photo")).to_be_visible()
+        expect(phone.get_by_text("The scenery is built from 2 photos")).to_be_visible()
         assert served.lobby.photos[1].calibration.camera.size_px == (3024, 2268)
         assert_usable(phone)
         taps_for_photos = 3  # the first, and the one that was taken twice

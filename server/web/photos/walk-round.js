@@ -97,7 +97,7 @@ export function walkRoundCard(session, feed) {
         !now &&
           count > 0 &&
           walk.is_scanned &&
-          notice(`The scenery is built from ${counted(count, "photo")}.`, "good"),
+          notice(`The scenery is built from ${counted(count + Number(view.by_photo), "photo")}.`, "good"),
       ),
       el(
         "div",

@@ -67,9 +67,11 @@ export function outlineEditor(session, entry, onBadge) {
   let view = null;
 
   function reframe() {
+    const lean = hullBadge() ? times(leanStuds(), shrink()) : [0, 0];
+    const longest = Math.max(...plus(entry.hull_studs, lean.map(Math.abs)));
     view = {
-      centre: centreOf(entry),
-      reach: Math.max(LEAST_REACH_STUDS, Math.max(...entry.hull_studs) / 2 + MARGIN_STUDS) * STUD_MM,
+      centre: plus(centreOf(entry), times(lean, 0.5)),
+      reach: Math.max(LEAST_REACH_STUDS, longest / 2 + MARGIN_STUDS) * STUD_MM,
     };
     draw();
   }
@@ -145,12 +147,15 @@ export function outlineEditor(session, entry, onBadge) {
     );
   }
 
-  /** The outline on the table: in the picture, a tall thing's top leans away from its foot. */
-  function foot(box) {
+  /** From its top to its foot: in the picture, a tall thing leans away from the lens. */
+  function leanStuds() {
     const badge = hullBadge();
-    if (!badge) return null;
     const towardsLens = rotated(minus(session.draft.lens_mm.slice(0, 2), badge.at_mm), -badge.heading_deg);
-    const [x, y] = drawn(times(towardsLens, (1 - shrink()) / STUD_MM));
+    return times(towardsLens, (1 - shrink()) / STUD_MM);
+  }
+
+  function foot(box) {
+    const [x, y] = drawn(leanStuds());
     return svg("rect", { class: "foot", ...box, transform: `scale(${shrink()}) translate(${x} ${y})` });
   }
 
@@ -164,7 +169,7 @@ export function outlineEditor(session, entry, onBadge) {
     patch(
       stage,
       backdrop(),
-      foot(box),
+      hullBadge() && foot(box),
       svg("rect", { class: "body", ...box }),
       front,
       SIDES.map(sideHandle),
