@@ -16,6 +16,7 @@ from vision.badges.badge import Badge
 from vision.badges.body import figure_contrast
 from vision.badges.feet import Floor, Floors, Stance
 from vision.badges.footing import StudWitness
+from vision.badges.legs import leg_costs
 from vision.badges.reading import BadgeDoubt, BadgeReading
 from vision.codes import turns
 from vision.things import Mount, Piece, Sighting, UnknownBadge
@@ -165,10 +166,12 @@ class _Assignment:
             floors = [wall for wall in walls if wall.top.area > OWN_HULL * math.prod(piece.hull_mm)]
         else:
             floors = [*walls, *self.roofs.values()]
-        studs = None
-        if self.calibration.studded and not (piece.hull_mm or badge.crossed):
-            studs = partial(self.studs.costs, badge.feet(camera, mount, z_mm), z_mm)
-        return feet.stance(badge, piece, camera, floors, len(self.floors) > 0, studs), walls
+        witnesses = []
+        if not (piece.hull_mm or badge.crossed):
+            witnesses.append(partial(leg_costs, self.image, camera, badge, mount))
+            if self.calibration.studded:
+                witnesses.append(partial(self.studs.costs, badge.feet(camera, mount, z_mm), z_mm))
+        return feet.stance(badge, piece, camera, floors, len(self.floors) > 0, witnesses), walls
 
     def _places(self, piece: Piece) -> Iterator[_Place]:
         mount, camera = piece.badge, self.camera

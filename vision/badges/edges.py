@@ -35,24 +35,24 @@ MOVES = np.tile(
 FIRST_SIZE = 0.975  # times the rough size, which a side or a shadow may have swollen
 ROUNDS = 2  # of finding the edges and fitting them; a third gains nothing
 FURTHEST_MM = 2.0  # that a corner may be moved; beyond that, the edges were something else's
-WINDOW_MM, HUE_WINDOW_MM = 0.45, 1.1  # round a step; cameras blur hue more
+WINDOW_MM, HUE_WINDOW_MM = 0.54, 2.3  # round a step; JPEG moves the peak of a hue's, but hardly its middle
 CLIMBS = 5  # of a window towards its step
-LEVEL_REACH_MM, HUE_REACH_MM = 0.9, 1.25  # from an edge, where each side shows its own
+LEVEL_REACH_MM, HUE_REACH_MM = 1.25, 1.0  # from an edge, where each side shows its own
 
 # These were fitted to rendered badges. Lengths are on the badge.
-GAP_MM = 0.05  # tiles are a little short of a stud
-BLEED_MM = 0.06  # on the outline a bright side seems smaller, once its light is squared
-SEAM_GAP_MM, FAINT_SEAM_LEVELS = 0.08, 20  # the dark gap between tiles shifts a faint seam to its bright side
-HUE_BLEED_MM = 0.15  # for each unit of contrast, by which a bright side's hue spreads
-SIDE_MM, SIDE_SLANT = 0.06, 0.22  # the tiles' own sides add this, from this slant of the ray on
-BRIGHTNESS_ERROR_MM, FAINT_STEP_MM_LEVELS = 0.065, 5.0  # at best; and more, over the step in levels
+GAP_MM = 0.08  # tiles are a little short of a stud
+BLEED_MM = 0.04  # on the outline a bright side seems smaller, once its light is squared
+SEAM_GAP_MM, FAINT_SEAM_LEVELS = 0.06, 20  # the dark gap between tiles shifts a faint seam to its bright side
+HUE_BLEED_MM = 0.33  # for each unit of contrast, by which a bright side's hue spreads
+SIDE_MM, SIDE_SLANT = 0.08, 0.2  # the tiles' own sides add this, from this slant of the ray on
+BRIGHTNESS_ERROR_MM, FAINT_STEP_MM_LEVELS = 0.065, 4.2  # at best; and more, over the step in levels
 HUE_ERROR_MM, FAINT_HUE_MM_LEVELS = 0.14, 9.0  # the same; cameras blur hue more
-SIDE_ERROR_MM, BRIGHT_SIDE_ERROR_MM = 0.25, 0.82  # where a side shows, and all beyond is darker; or brighter
+SIDE_ERROR_MM, BRIGHT_SIDE_ERROR_MM = 0.25, 0.75  # where a side shows, and all beyond is darker; or brighter
 HUE_SIDE_ERROR_MM = 2.2  # for each unit of slant, since a side has its tile's hue
-CLIPPED_LEVEL, BLOOM_MM = 243, 0.22  # a side that is brighter than the camera can show spreads
+CLIPPED_LEVEL, BLOOM_MM = 243, 0.11  # a side that is brighter than the camera can show spreads
 SLANT_ERROR = 0.005  # of the size, for each unit of slant, since studs on the tiles hide their far edges
 RAGGED_SHARE = 0.32  # of the difference between an edge's two halves
-STEP_REACH_MM = 0.8  # slopes this near an edge's expected place say whether it rises or falls
+STEP_REACH_MM = 0.6  # slopes this near an edge's expected place say whether it rises or falls
 OUTLIER_WEIGHT = 0.21  # for each squared error: an edge that is far out is something else's
 LEAST_EXPONENT = -30  # of a window, since arithmetic on tinier numbers is slow
 

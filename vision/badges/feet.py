@@ -117,10 +117,11 @@ def stance(
     camera: Camera,
     near: Sequence[Floor],
     scanned: bool,
-    stud_costs: Callable[[Floats], Floats] | None,
+    witnesses: Sequence[Callable[[Floats], Floats]],
 ) -> Stance:
     """The height at which the size fits, and the feet have support, studs round them, and room.
 
+    Each of the `witnesses` gives the costs of some heights, of which the first is the ground's.
     If the table has been `scanned`, there is no scenery about but what is `near`.
     """
     mount, known = piece.badge, [floor for floor in near if not floor.guessed]
@@ -128,7 +129,8 @@ def stance(
     by_size_mm = high_mm - mount.height_mm
     on_ground = float(badge.size_misfit(camera, mount.height_mm))
     on_ground += _obstruction(known, np.array([badge.feet(camera, mount, 0.0)]), np.zeros(1))[0]
-    if on_ground < badge.size_misfit(camera, max(high_mm, mount.height_mm)) + SURELY_GROUND:
+    sure = SURELY_GROUND / max(abs(badge.slope(camera)), 1) ** 2  # a flat ray makes a mistake dearer
+    if on_ground < badge.size_misfit(camera, max(high_mm, mount.height_mm)) + sure:
         return Stance(0.0, GROUND_ERROR_MM, on_ground, True)
 
     free_mm = HEIGHTS_MM[abs(HEIGHTS_MM - np.clip(by_size_mm, *HEIGHTS_MM[[0, -1]])) < SIZE_REACH * error_mm]
@@ -137,8 +139,7 @@ def stance(
     feet = badge.feet(camera, mount, heights_mm)
     costs = badge.size_misfit(camera, heights_mm + mount.height_mm) + _obstruction(known, feet, heights_mm)
     costs[2:] += RAISED_VEHICLE * bool(piece.hull_mm)
-    if stud_costs:
-        costs += stud_costs(heights_mm)
+    costs += sum(witness(heights_mm) for witness in witnesses)
 
     stances = [Stance(0.0, GROUND_ERROR_MM, float(min(costs[0], costs[1] + ON_A_PLATE)), True)]
     for index, floor in enumerate(floors, 2):
@@ -159,7 +160,7 @@ def stance(
     doubt_mm = abs(rival.z_mm - chosen.z_mm) / 2 if rival.cost - chosen.cost < CLOSE_CALL else 0.0
     if chosen.z_mm == 0 and chosen.cost > POOR_GROUND:
         doubt_mm = max(doubt_mm, by_size_mm / 2)
-    # Studs round its feet say how high a unit stands, but not that there is one.
+    # The witnesses say how high a unit stands, but not that there is one.
     by_size = float(badge.size_misfit(camera, chosen.z_mm + mount.height_mm))
     cost = max(chosen.cost, by_size + (0 if chosen.on_floor else prior))
     return replace(chosen, error_mm=max(chosen.error_mm, doubt_mm), cost=cost)
