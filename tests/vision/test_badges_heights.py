@@ -1,5 +1,6 @@
 """Heights with no help from the scenery, handheld photos, and spoilt colours."""
 
+import cmath
 import math
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from vision.badges.assign import Sighted
 from vision.badges.badge import Badge, size_at
 from vision.badges.crossing import crossed
 from vision.badges.feet import stance
+from vision.badges.legs import leg_costs
 from vision.codes import turns
 from vision.things import Mount, Piece
 
@@ -36,6 +38,33 @@ def test_one_picture_tells_the_ground_from_the_top_of_a_can(name):
             assert (unit.z_mm, off_mm(unit, truth[unit.name]) < 1) == (0, True)
 
 
+def test_the_legs_tell_how_high_a_figure_stands_where_its_badges_size_misleads():
+    misses_mm, steps_mm = [], np.arange(-45.0, 46)
+    for name in ("phone-2.jpg", "phone-4.jpg", "phone-7.jpg"):
+        photo = placed(name)
+        camera, truth = photo.calibration.camera, truly()
+        for piece in (each for each in PIECES if units_in(name)[each.name]["readable"] and not each.hull_mm):
+            real, mount = truth[piece.name], piece.badge
+            heading, below_lens = math.radians(real.heading_deg), complex(*camera.position_mm[:2])
+            spot = complex(real.x_mm, real.y_mm) + complex(*mount.offset_mm) * cmath.rect(1, heading)
+            spot = below_lens + (spot - below_lens) * size_at(camera, real.z_mm + mount.height_mm)
+            for wrong_mm in (-20, 20):
+                size = size_at(camera, real.z_mm + mount.height_mm + wrong_mm)
+                badge = Badge(mount.code, spot, heading, size, 0.03, 0.4, False, 0.0)
+                heights_mm = real.z_mm + steps_mm
+                costs = leg_costs(photo.image, camera, badge, mount, heights_mm)
+                costs += badge.size_misfit(camera, heights_mm + mount.height_mm)
+                misses_mm.append(abs(steps_mm[costs.argmin()]))
+    assert len(misses_mm) > 40
+    assert np.median(misses_mm) < 10
+
+
+def test_legs_that_do_not_show_say_nothing():
+    photo, mount = placed("phone-2.jpg"), Mount("RYBW", 44.8)
+    badge, plain = Badge("RYBW", 400 + 250j, 0.0, 1.0, 0.01, 0.4, False, 0.0), np.full_like(photo.image, 90)
+    assert leg_costs(plain, photo.calibration.camera, badge, mount, np.arange(30.0)) == pytest.approx(0)
+
+
 def test_a_photo_from_low_down_gives_no_unit_far_from_its_place():
     reading, truth = read(placed("phone-3.jpg")), truly()
     assert len(reading.units) >= 5
@@ -45,7 +74,7 @@ def test_a_photo_from_low_down_gives_no_unit_far_from_its_place():
 def test_the_ground_is_in_doubt_where_size_and_studs_speak_against_it_and_no_floor_is_known():
     camera, piece = placed("phone-3.jpg").calibration.camera, Piece("Ace", Mount("RYBW", 44.8))
     badge = Badge("RYBW", 400 + 250j, 0.0, size_at(camera, 44.8 + 20), 0.015, 0.4, False, 0.0)
-    stands = stance(badge, piece, camera, [], True, lambda heights_mm: 4.0 * (heights_mm < 5))
+    stands = stance(badge, piece, camera, [], True, [lambda heights_mm: 4.0 * (heights_mm < 5)])
     assert stands.z_mm == 0
     assert stands.error_mm == pytest.approx(10, abs=1)
 
@@ -89,7 +118,7 @@ def test_saving_a_photo_again_moves_nobody(quality):
         cv2.imencode(".jpg", photo.image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], cv2.IMREAD_COLOR
     )
     for before, after in zip(read(photo).units, read(photo, again).units, strict=True):
-        assert off_mm(before, after) < (1.5 if before.z_mm else 0.4)
+        assert off_mm(before, after) < (1.0 if before.z_mm else 0.3)
 
 
 @pytest.mark.parametrize(

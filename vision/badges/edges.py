@@ -37,7 +37,7 @@ ROUNDS = 2  # of finding the edges and fitting them; a third gains nothing
 FURTHEST_MM = 2.0  # that a corner may be moved; beyond that, the edges were something else's
 WINDOW_MM, HUE_WINDOW_MM = 0.54, 2.3  # round a step; JPEG moves the peak of a hue's, but hardly its middle
 CLIMBS = 5  # of a window towards its step
-LEVEL_REACH_MM, HUE_REACH_MM = 1.25, 1.0  # from an edge, where each side shows its own
+LEVEL_REACH_MM, HUE_REACH_MM = 1.0, 1.0  # from an edge, where each side shows its own
 
 # These were fitted to rendered badges. Lengths are on the badge.
 GAP_MM = 0.08  # tiles are a little short of a stud

@@ -17,7 +17,8 @@ from vision.things import Mount
 # Level edges of a minifigure, in mm: x forward and y left of the spot between its feet. Arms and head may be
 # posed, but these stay. Each is half of the front or the back, or a side; its end is clear of the corner.
 _ENDS = np.array([(4 + 1j, 4 + 7j), (-3.7 + 1j, -3.7 + 7j), (-3 + 7.5j, 3.5 + 7.5j)])
-_ROUND = np.linspace(*np.vstack([_ENDS, _ENDS.conj()]).T, 6, axis=1)
+_STARTS, _STOPS = np.vstack([_ENDS, _ENDS.conj()]).T
+_ROUND = np.linspace(_STARTS, _STOPS, 6, axis=1)
 SOLE_MM, WAIST_MM = 0.9, 16.3  # as they seem: studs and shade hide the lowest of a sole
 EDGES_MM = np.vstack([_ROUND, _ROUND])
 LEVELS_MM = np.repeat([SOLE_MM, WAIST_MM], len(_ROUND))[:, None]
