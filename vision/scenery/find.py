@@ -24,6 +24,7 @@ from vision.scenery.outlines import outlines_in
 from vision.scenery.plan import Bounds, straighten
 from vision.scenery.prisms import prisms_of
 from vision.scenery.shapes import Prism, footprint, walls_from
+from vision.scenery.small_things import find_small_things
 from vision.scenery.space import Space, tops
 from vision.scenery.thin_walls import find_thin_walls
 from vision.scenery.tops import with_true_tops
@@ -82,11 +83,15 @@ def _guessed(
     covered, flat = (crowd.perhaps_hidden() | boxes.explained)[::2, ::2], boxes.flat[::2, ::2]
     units = crowd.hidden[::2, ::2]
     thin, explained = find_thin_walls(space, ground, units, boxes) if ground.studded else ([], False)
+    covered = covered | explained
+    small, explained = (
+        find_small_things(ground, covered) if ground.studded and not boxes.is_low else ([], False)
+    )
     outlines = outlines_in(ground, covered | explained, flat)
     debug.show("scenery: outlines that no box explains", lambda: outlines.shown[::-1])
     solid = raise_outlines(space, outlines, space.within(board - crowd.feet - crowd.hulls), company.raised())
     debug.show("scenery: guessed tops", lambda: tops(solid)[::-1])
-    return thin + [prism._replace(guessed=True) for prism in prisms_of(space, solid)]
+    return thin + small + [prism._replace(guessed=True) for prism in prisms_of(space, solid)]
 
 
 def _from_all_round(

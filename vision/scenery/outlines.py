@@ -18,10 +18,10 @@ SURE_THING = -1 / 3  # of `Ground.bare`: from here a pixel counts in full
 LEAST_MM2 = 210.0  # a bush, weighed by how sure its pixels are
 FLOWER_MM, SQUARE = 22.0, 0.78  # a plate of 2 × 2 fills so much of a square this wide, as a barrel does not
 BARREL_MM = 20.0  # across: anything smaller is such a plate, however ragged
-FIGURE_MM, FIGURE_MM2 = 64.0, 1000.0  # the most that one covers, standing or fallen
+FIGURE_MM, FIGURE_MM2 = 80.0, 1400.0  # the most that one covers, standing or fallen
 BEHIND = np.ones((27, 27), np.uint8)  # pixels: a thing runs on behind a figure this wide
 OTHER_TINT = 0.2  # from a thing's usual tint; shade and glare change it less
-FIGURE_MOTLEY = 0.22
+FIGURE_MOTLEY = 0.16  # of its pixels: bushes and barrels have fewer of another tint
 NO_SHADOW = -0.9  # a shadow is seldom so surely a thing, and its colour is the ground's
 
 
@@ -44,6 +44,11 @@ def outlines_in(ground: Ground, covered: Map, flat: Map) -> Outlines:
     return Outlines(ground, (shown | behind).astype(np.float32), allowed, flat.astype(np.float32))
 
 
+def unexplained(ground: Ground, covered: Map) -> Map:
+    """1 where a thing shows that is not `covered`."""
+    return cv2.morphologyEx(((ground.bare < 0) & ~covered).view(np.uint8), cv2.MORPH_OPEN, THINNEST)
+
+
 def motley(looks: Map, bare: Map) -> float:
     """The share of a thing's (n, 3) pixels that are not of its usual colour. Bushes and barrels have none."""
     tints = looks[bare <= max(NO_SHADOW, np.median(bare)), 1:]
@@ -52,9 +57,8 @@ def motley(looks: Map, bare: Map) -> float:
 
 def _worth_raising(ground: Ground, covered: Map, among_low_bricks: bool) -> Map:
     """Not slivers of shadow, flowers, loose weapons or figures that nobody has enrolled."""
-    thing = cv2.morphologyEx(((ground.bare < 0) & ~covered).view(np.uint8), cv2.MORPH_OPEN, THINNEST)
     inner = cv2.erode(ground.on_board.view(np.uint8), THINNEST, iterations=RIM_PX)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(thing)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(unexplained(ground, covered))
     sureness = np.minimum(ground.bare / SURE_THING, 1) * inner
     worth = np.bincount(labels.ravel(), sureness.ravel(), count) * PIXEL_MM**2 >= LEAST_MM2
     worth[0] = False
