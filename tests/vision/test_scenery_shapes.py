@@ -73,3 +73,9 @@ def test_a_closed_yard_is_asked_about_where_its_wall_is_dark():
 )
 def test_other_yards_are_not(wall, dark_mm):
     assert list(shut_gates(SPACE, [from_the_south(dark_mm)], [Prism(wall, 57.6)])) == []
+
+
+def test_many_crumbs_on_a_thing_do_not_crowd_out_a_small_part_of_it():
+    crumbs = [(x, y, x + 4, y + 4, 3, 11) for x in range(16, 100, 28) for y in range(16, 100, 28)]
+    prisms = prisms_of(SPACE, built((8, 8, 144, 104, 0, 3), (128, 48, 136, 56, 3, 7), *crumbs))
+    assert holds(prisms, 132, 52, 20)

@@ -21,16 +21,14 @@ STRAIGHT_MM = 2.9  # steps of one cell along a slanting side are smoothed away
 MOST_HEIGHTS = 180  # pairs of a bottom and a top, for one thing
 AROUND = np.ones((3, 3), np.uint8)
 TRIED_AT_ONCE = 48
+NEVER = 255  # a cost that no column is worth
 
 
 def prisms_of(space: Space, solid: Solid) -> list[Prism]:
     """They overlap rather than meet, so that no line slips through a crack."""
     space, coarse = space.halved(), _coarse(solid)
-    return [
-        prism
-        for window, own in windows(coarse.any(0))
-        for prism in _covering(space.part(window), coarse[:, *window] & own)
-    ]
+    parts = ((space.part(window), coarse[:, *window] & own) for window, own in windows(coarse.any(0)))
+    return [prism for part, cells in parts if cells.sum() >= LEAST_CELLS for prism in _covering(part, cells)]
 
 
 def _coarse(solid: Solid) -> Solid:
@@ -60,7 +58,7 @@ def _covering(space: Space, solid: Solid) -> Iterator[Prism]:
     starts = np.flatnonzero((left & ~np.vstack([np.zeros_like(left[:1]), left[:-1]])).any(1))
     spans = np.array([(bottom, top) for bottom in starts for top in range(bottom + 1, len(solid) + 1)])
     empty = air[spans[:, 1]] - air[spans[:, 0]]
-    costs = np.where(empty > MOST_AIR, 255, AIR_COST * empty).astype(np.int16)
+    costs = np.where(empty > MOST_AIR, NEVER, AIR_COST * empty).astype(np.int16)
     bounds = np.full(len(spans), np.inf)  # gains only fall, so most need not be worked out again
     for _ in range(MOST_HEIGHTS):
         fresh = _running(left)
@@ -83,7 +81,7 @@ def _covering(space: Space, solid: Solid) -> Iterator[Prism]:
         count, labels = cv2.connectedComponents(cover, connectivity=4)
         worth = np.bincount(labels.ravel(), np.maximum(gain, 0).ravel(), count) >= LEAST_CELLS
         worth[0] = False
-        bounds[span] = 0
+        bounds[span], costs[span] = 0, NEVER  # what it leaves is crumbs, which would have it tried again
         left[bottom:top, worth[labels][inside]] = False
         for part in polygons(_outline(space, worth[labels])):
             yield Prism(part, top * PLATE_MM, bottom * PLATE_MM)
