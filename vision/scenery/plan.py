@@ -39,6 +39,11 @@ class Plan:
         pixels: Floats = (on_ground - self.origin_mm) * PX_PER_MM - 0.5
         return pixels
 
+    def origin_at(self, z_mm: float) -> list[float]:
+        """`pixels` for the table's origin, but without NumPy, which is slow for one spot."""
+        swell, axes = self.swell(z_mm), zip(self.lens_mm.tolist(), self.origin_mm.tolist(), strict=False)
+        return [(foot * (1 - swell) - origin) * PX_PER_MM - 0.5 for foot, origin in axes]
+
     def spots(self, pixels: ArrayLike, z_mm: float = 0.0) -> Floats:
         foot = self.lens_mm[:2]
         on_ground = (np.asarray(pixels, float) + 0.5) / PX_PER_MM + self.origin_mm
@@ -46,7 +51,8 @@ class Plan:
         return spots
 
     def swell(self, z_mm: float) -> float:
-        return float(self.lens_mm[2] / (self.lens_mm[2] - z_mm))
+        lens_mm = float(self.lens_mm[2])
+        return lens_mm / (lens_mm - z_mm)
 
     def around(self, pixels: Floats) -> tuple[Plan, tuple[slice, slice]]:
         """The part of the plan that holds some pixels, and the window that cuts it from a map."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import cv2
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from calibration.camera import Floats
 from vision.scenery.colours import LIGHT_AND_TINTS
@@ -55,12 +56,11 @@ def directions_deg(plan: Plan, inside: Map) -> list[float]:
     doubled = (slope**2).sum(-1)  # so that opposite slopes of two channels add up
     tried = np.arange(0, 90, STEP_DEG)
     nearest = np.round(np.degrees(np.angle(doubled)) / 2 / STEP_DEG).astype(int) % len(tried)
-    between = abs((tried[:, None] - tried + 45) % 90 - 45)
     weights = np.bincount(nearest, abs(doubled) ** VOTE_POWER, len(tried))
-    votes = np.exp(-((between / VOTE_DEG) ** 2) / 2) @ weights
+    votes = gaussian_filter1d(weights, VOTE_DEG / STEP_DEG, mode="wrap")
     best = int(votes.argmax())
     peaks = (votes >= np.roll(votes, 1)) & (votes >= np.roll(votes, -1))
-    others = votes * ((between[best] > APART_DEG) & peaks)
+    others = votes * ((abs((tried - tried[best] + 45) % 90 - 45) > APART_DEG) & peaks)
     return [float(tried[best])] + (
         [float(tried[others.argmax()])] if others.max() > SECOND_SHARE * votes[best] else []
     )

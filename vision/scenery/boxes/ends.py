@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import shapely
 
 from calibration.camera import STUD_MM
 from vision.scenery.boxes.evidence import FAINT_STUD, BoxEvidence
@@ -86,5 +85,6 @@ def _false_rows(stud: Map, colour: Map, in_view: Map) -> int:
 
 def _beside(rows: Map, boxes: Sequence[Box]) -> Map:
     """The rows of studs that touch one of the boxes."""
-    shape = shapely.union_all([shapely.Polygon(box.corners_mm) for box in boxes])
-    return np.asarray(shapely.dwithin(shape, shapely.multipoints(rows), TOUCH_STUDS * STUD_MM))
+    lows, highs = np.reshape([box.bounds_mm for box in boxes], (-1, 2, 1, 1, 2)).swapaxes(0, 1)
+    apart_mm = np.linalg.norm(rows - np.clip(rows, lows, highs), axis=-1)
+    return np.asarray((apart_mm <= TOUCH_STUDS * STUD_MM).any((0, 2)))

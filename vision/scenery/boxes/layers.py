@@ -112,6 +112,7 @@ class Layer:
         south, north = (np.cumsum(end, 1) - end for end in ends[1::2])
         self.sw, self.se = total - west - south, south - east - total
         self.nw, self.ne = west - north - total, total + east + north
+        self._strips: dict[tuple[int, int, int], tuple[Map, Map]] = {}
 
     def gain(self, span: Span) -> float:
         x0, y0, x1, y1 = span
@@ -144,14 +145,19 @@ class Layer:
 
     def ends(self, span: Sequence[int], axis: int) -> tuple[Map, Map]:
         """What the span gains by starting, and by stopping, at each line along an axis."""
-        x0, y0, x1, y1 = span
+        strip = axis, span[1 - axis], span[3 - axis]
+        if strip not in self._strips:
+            self._strips[strip] = self._ends_along(*strip)
+        return self._strips[strip]
+
+    def _ends_along(self, axis: int, low: int, high: int) -> tuple[Map, Map]:
         if axis == 0:
-            starts, stops = self.sw[y0] + self.nw[y1], self.se[y0] + self.ne[y1]
+            starts, stops = self.sw[low] + self.nw[high], self.se[low] + self.ne[high]
         else:
-            starts, stops = self.sw[:, x0] + self.se[:, x1], self.nw[:, x0] + self.ne[:, x1]
-        if span[3 - axis] - span[1 - axis] >= PLATFORM_STUDS * self.stud:
+            starts, stops = self.sw[:, low] + self.se[:, high], self.nw[:, low] + self.ne[:, high]
+        if high - low >= PLATFORM_STUDS * self.stud:
             return starts, stops
-        feet = self.feet[y1] - self.feet[y0] if axis == 0 else self.feet[:, x1] - self.feet[:, x0]
+        feet = self.feet[high] - self.feet[low] if axis == 0 else self.feet[:, high] - self.feet[:, low]
         return starts + feet, stops - feet
 
 

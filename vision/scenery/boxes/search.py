@@ -156,11 +156,9 @@ def _overlap(outline: Map, others: Sequence[Map]) -> float:
 def on_top(plan: Plan, values: Map, box: Box) -> Map:
     """A map's values at the studs of a box's top."""
     x0, y0, x1, y1 = box.bounds_mm
-    x, y = plan.pixels((x0 + STUD_MM / 2, y0 + STUD_MM / 2), box.height_mm)
-    pitch, studs = (
-        CELL_PX * plan.swell(box.height_mm),
-        (round((x1 - x0) / STUD_MM), round((y1 - y0) / STUD_MM)),
-    )
+    pitch, (x, y) = CELL_PX * plan.swell(box.height_mm), plan.origin_at(box.height_mm)
+    studs = (round((x1 - x0) / STUD_MM), round((y1 - y0) / STUD_MM))
+    x, y = (start + pitch * (at_mm / STUD_MM + 0.5) for start, at_mm in ((x, x0), (y, y0)))
     to_plan = np.array([[pitch, 0, x], [0, pitch, y]])
     return cv2.warpAffine(values, to_plan, studs, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 

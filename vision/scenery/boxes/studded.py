@@ -96,25 +96,25 @@ class Search:
         """Sides and edges alone make no wall: the weaker its top, the more the rest must gain."""
         if box.top_gain < WORST_TOP or box.gain < LEAST_GAIN + WEAK_TOP_COST * (FAIR_TOP - box.top_gain):
             return False
-        if on_top(self.plan, stud, box).mean() < UNSEEN - 0.001:
+        likeness = on_top(self.plan, stud, box)
+        if cv2.mean(likeness)[0] < UNSEEN - 0.001:
             return False
-        if box.height_mm > PLATE_MM and not _joins(box, clues.built) and not self._bricklike(box, stud):
+        if box.height_mm > PLATE_MM and not self._bricklike(box, likeness) and not _joins(box, clues.built):
             return False
         # A vehicle's roof has studs too, and now and then they fit some height.
         is_hidden = on_top(self.plan, self.crowd.hidden.view(np.uint8), box).mean() > 0.5
         return not (is_hidden and (shapely.box(*box.bounds_mm) & self.crowd.hulls).area > STUD_MM**2)
 
-    def _bricklike(self, box: Box, stud: Map) -> bool:
+    def _bricklike(self, box: Box, likeness: Map) -> bool:
         """Somewhere on any vehicle or figure that nobody told us of, a few spots look a little like studs."""
-        likeness = on_top(self.plan, stud, box)
-        hidden = on_top(self.plan, self.crowd.hidden.view(np.uint8), box) > 0
+        covers = self.crowd.hidden
         if box.height_mm > HEADS_MM and box.gain > SURE_GAIN:  # it may well be in front of the units
-            likeness = on_top(self.plan, self.evidence.stud, box)
-            hidden = on_top(self.plan, self.crowd.badges.view(np.uint8), box) > 0
-        shown = likeness[~hidden]
+            likeness, covers = on_top(self.plan, self.evidence.stud, box), self.crowd.badges
+        shown = likeness[on_top(self.plan, covers.view(np.uint8), box) == 0]
         if shown.size < FEWEST_SHOWN:
             return False
-        if shown.mean() > PLAIN_STUD:
+        usual = cv2.mean(shown)[0]
+        if usual > PLAIN_STUD:
             return True
         # A gun that points across a short wall spoils some of its studs, and its colour.
         if box.gain > SURE_GAIN and (shown > PLAIN_STUD).sum() >= max(FEWEST_PLAIN, shown.size / 2):
@@ -122,7 +122,7 @@ class Search:
         whole_bricks = round(box.height_mm / PLATE_MM) % 3 == 0
         if shown.size < FEWEST_FAINT and not (likeness.size >= FEWEST_FAINT and box.gain > SURE_GAIN):
             return False
-        if shown.mean() < FAINT_STUD and not whole_bricks:
+        if usual < FAINT_STUD and not whole_bricks:
             return False
         colour = on_top(self.plan, self.evidence.colour, box)
         steps = np.concatenate([abs(np.diff(colour, axis=axis)).max(-1).ravel() for axis in (0, 1)])
