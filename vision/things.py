@@ -11,6 +11,8 @@ from vision.dice import Die
 
 Spot = tuple[float, float]
 
+HAT_MM = 44.8  # a badge on a bare head, which is what an unknown one is taken for
+
 
 @dataclass(frozen=True)
 class Mount:

@@ -19,11 +19,10 @@ from vision.badges.footing import StudWitness
 from vision.badges.legs import leg_costs
 from vision.badges.reading import BadgeDoubt, BadgeReading
 from vision.codes import turns
-from vision.things import Mount, Piece, Sighting, UnknownBadge
+from vision.things import HAT_MM, Mount, Piece, Sighting, UnknownBadge
 
 UNCLEAR = "its badge is too unclear to read"
 TOO_FAR = "it is too far off to tell how high it stands: look from nearer"
-HAT_MM = 44.8  # a badge on a bare head, which is what an unknown one is taken for
 TWIN_MARGIN = 6.0  # by which one of two like badges must beat the other
 USUAL_STANCE = 2.0  # a cost that most units come under
 WITNESS_WORTH = 6.0  # a badge that another picture bears out may cost this much more

@@ -11,6 +11,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from calibration.camera import PLATE_MM, Camera, Floats, Image
 from vision.badges.badge import Badge
+from vision.badges.feet import BADGE_THICKNESS_MM
 from vision.overhead import colours_at, pixels_of
 from vision.things import Mount
 
@@ -26,7 +27,7 @@ OUTWARD = np.tile([1, -1, 1j, 1, -1, -1j], 2)
 
 LEAST_SLOPE = 0.35  # of the ray: from more nearly above, the legs say nothing, and looking takes time
 FULL_SLOPE = 0.3  # across an edge: the face above it shows too little from any steeper
-UNDER_BADGE_MM, BADGE_THICKNESS_MM = 9.0, 2 * PLATE_MM  # from its centre, a badge hides this much
+UNDER_BADGE_MM = 9.0  # from its centre, a badge hides this much
 NEARER = np.linspace(-0.08, 0.08, 49)  # shares of the distance that the badge's size gives
 STEP_PX = 0.7  # either side of an edge
 FAINT_LEVELS = 8.0  # a step no bolder counts for half, as where scenery hides the legs

@@ -13,7 +13,7 @@ from calibration import debug
 from calibration.camera import Camera, Image
 from calibration.result import Calibration, PlacedPhoto
 from vision.badges import naming
-from vision.badges.assign import HAT_MM, Sighted, assigned, mounts_of
+from vision.badges.assign import Sighted, assigned, mounts_of
 from vision.badges.badge import Badge, size_at
 from vision.badges.crossing import crossed
 from vision.badges.edges import measured
@@ -32,7 +32,7 @@ from vision.badges.reading import COLOURLESS, SWAPPED, TINTED, BadgeReading
 from vision.badges.shape import Shapes, shapes_in
 from vision.codes import mirror, turns
 from vision.overhead import Region
-from vision.things import Piece, Sighting, Wall
+from vision.things import HAT_MM, Piece, Sighting, Wall
 
 Named = tuple[Palette, list[Badge], list[Badge]]  # the badges that are sure in it, and those that are not
 

@@ -135,7 +135,7 @@ def straighten(image: Image, camera: Camera, bounds_mm: Bounds, tallest_mm: floa
         stud_px = float(np.median(np.linalg.norm(np.gradient(coarse, axis=1), axis=-1)[inside]))
         x, y, wide, deep = cv2.boundingRect(np.asarray(inside, np.uint8))
         window = np.s_[max(y - 3, 0) : y + deep + 3, max(x - 3, 0) : x + wide + 3]
-        image, coarse = _shrunk(image, coarse[window], OVERSAMPLING * CELL_PX / stud_px)
+        image, coarse = shrunk_with(image, coarse[window], OVERSAMPLING * CELL_PX / stud_px)
         spots = spots[window]
     fine = cv2.resize(coarse.astype(np.float32), None, fx=CELL_PX, fy=CELL_PX)
     xs, ys = cv2.split(fine[CELL_PX:-CELL_PX, CELL_PX:-CELL_PX])
@@ -154,10 +154,9 @@ def _projected(camera: Camera, spots_mm: Floats) -> Floats:
     return pixels
 
 
-def _shrunk(image: Image, pixels: Floats, scale: float) -> tuple[Image, Floats]:
-    """Averages a picture that is much finer than the plan, which would otherwise keep all its noise."""
+def shrunk_with(image: Image, pixels: Floats, scale: float) -> tuple[Image, Floats]:
+    """A picture, and pixels of it. One much finer than is wanted would stay noisy, and its studs alias."""
     if scale > WORTH_SHRINKING:
         return image, pixels
-    return cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), (
-        pixels + 0.5
-    ) * scale - 0.5
+    small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return small, (pixels + 0.5) * float(scale) - 0.5

@@ -16,9 +16,8 @@ from shapely.geometry.base import BaseGeometry
 from calibration.camera import PLATE_MM
 from calibration.result import Calibration
 from vision.scenery.plan import Bounds
-from vision.things import Spot, Wall
+from vision.things import HAT_MM, Spot, Wall
 
-HAT_MM = 44.8
 SLACK_MM = 4.0  # half a stud
 LEAST_CHANGE_MM2 = 150.0  # a little over two studs
 TOUCHING_MM = 3.0

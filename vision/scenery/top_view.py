@@ -11,7 +11,7 @@ from scipy.ndimage import distance_transform_edt
 
 from calibration.camera import PLATE_MM, STUD_MM, Camera, Image
 from calibration.result import PlacedPhoto
-from vision.scenery.plan import Map
+from vision.scenery.plan import Map, shrunk_with
 from vision.scenery.shapes import footprint
 from vision.scenery.space import Space, disc
 from vision.scenery.units import Company
@@ -21,7 +21,6 @@ ARMS_MM = 8.0  # round a unit's body, for what it holds
 CLEARANCE_MM = 2 * PLATE_MM  # a top is not hidden by its own unevenness
 RAY_STEP_MM = 2 * PLATE_MM
 OVERSAMPLING = 1.4  # a fine photo is shrunk to so many pixels for each of the view's, to stay sharp
-WORTH_SHRINKING = 0.8  # a scale: nearer to 1, the photo is sampled as it is
 
 
 def top_view(
@@ -93,10 +92,8 @@ def _hidden(space: Space, camera: Camera, heights: Map, hiding: Map) -> Map:
 
 
 def _sampled(photo: PlacedPhoto, pixels: Map, px_per_mm: float) -> Image:
-    image, scale = photo.image, OVERSAMPLING * px_per_mm * STUD_MM / photo.calibration.stud_px
-    if scale < WORTH_SHRINKING:  # or the studs would alias into stripes
-        image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        pixels = (pixels + 0.5) * np.float32(scale) - 0.5
+    scale = OVERSAMPLING * px_per_mm * STUD_MM / photo.calibration.stud_px
+    image, pixels = shrunk_with(photo.image, pixels, scale)
     return cv2.remap(image, pixels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
