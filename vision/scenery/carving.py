@@ -10,7 +10,7 @@ from scipy import ndimage
 
 from calibration.camera import PLATE_MM
 from vision.scenery.ground import Ground
-from vision.scenery.outlines import FIGURE_MOTLEY, motley
+from vision.scenery.outlines import motley
 from vision.scenery.plan import Map, morphed
 from vision.scenery.space import Solid, Space, disc, middle_mm, tops, windows
 
@@ -22,6 +22,7 @@ AFLOAT_LAYERS = 10  # a crown hangs no higher over a trunk that was too thin to 
 LEAST_MM3 = 1200.0  # a brick of two studs
 FIGURE_MM = (48.0, 62.0)  # the most that one measures across and up, standing or fallen
 FIGURE_MM2 = 750.0
+FIGURE_MOTLEY = 0.22  # more than for an outline: carved cells take in some of the ground round a thing
 
 
 def carve(space: Space, grounds: Sequence[Ground], board: Map, most_layers: int) -> Solid:
