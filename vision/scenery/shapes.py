@@ -21,7 +21,7 @@ from vision.things import HAT_MM, Spot, Wall
 SLACK_MM = 4.0  # half a stud
 LEAST_CHANGE_MM2 = 150.0  # a little over two studs
 TOUCHING_MM = 3.0
-CRUMB_MM2, CRUMB_REACH_MM = 300.0, 20.0  # so small a guess belongs to whatever is this near
+CRUMB_MM2, CRUMB_REACH_MM = 250.0, 20.0  # a guess under 2 × 2 studs belongs to whatever is this near
 SAME_HEIGHT_MM = 1.5 * PLATE_MM
 
 

@@ -135,7 +135,7 @@ def _read(plan: Plan, bare: Map, thing: Map, area_mm2: float) -> _Reading | None
     edges = (fits.light_edge_mm + fits.tint_edge_mm) / fits.outline_mm
     is_wide = IS_WIDE[pieces.kinds]
     best, wide = int(odds.argmax()), int(np.where(is_wide, odds, -np.inf).argmax())
-    if is_wide[wide] and edges[wide] > edges[best]:
+    if pieces.heights_mm[best] > BRICK_MM and is_wide[wide] and edges[wide] > edges[best]:
         odds[~is_wide] = -np.inf  # a wide brick and its black shadow pass for a pillar, but less sharply
     standing, lying = np.where(is_flat, -np.inf, odds), np.where(is_flat, odds, -np.inf)
     best = int(odds.argmax())
@@ -164,7 +164,7 @@ def _is_flat(plan: Plan, read: _Reading) -> bool:
     """Nearly under the lens nothing tells. A piece of four studs is then reported, and so asked about."""
     if read.lead < LEAST_LEADS.get(read.stands.footprint.studs, -CLOSE_CALL):
         return True
-    if read.lead > SURE_CALL or read.lies.footprint.is_round:
+    if read.lead > SURE_CALL or read.lies.footprint.is_round or read.lies.footprint.is_wide:
         return False
     middles = plan.pixels(read.lies.placed(read.lies.footprint.stud_spots()), read.lies.height_mm)
     colours = [cv2.getRectSubPix(plan.colour, STUD_PX, middle).mean((0, 1)) for middle in middles.tolist()]
