@@ -39,12 +39,12 @@ def pixel_of_feet(photo, name):
     return true_camera(photo).pixel_from_table((*spot(unit), unit["z_mm"])).tolist()
 
 
-def without_badges(photo, names):
-    """The JPEG, with a plain brown hat painted over the badges of these figures."""
+def without_badges(photo, names, down_to_mm=44):
+    """The JPEG, with a plain brown hat, or a cloak, painted over the badges of these figures."""
     image, camera = cv2.imread(str(FOLDER / photo)), true_camera(photo)
     around = 12.5 * np.array([(np.cos(turn), np.sin(turn), 0) for turn in np.arange(12) * np.pi / 6])
     for unit in (units_in(photo)[name] for name in names):
-        hat = np.vstack([around + np.array([*spot(unit), unit["z_mm"] + z_mm]) for z_mm in (44, 49)])
+        hat = np.vstack([around + np.array([*spot(unit), unit["z_mm"] + z_mm]) for z_mm in (down_to_mm, 49)])
         cv2.fillConvexPoly(
             image, cv2.convexHull(camera.pixel_from_table(hat).astype(np.int32)), (30, 55, 100)
         )

@@ -22,7 +22,9 @@ def test_the_lesson_leads_to_a_hit_and_the_computer_hits_back(tmp_path, open_pag
             expect(lesson).to_contain_text("Tap the ring")
             if name == "Scout":
                 sam.page.reload()
-                expect(sam.page.locator(".shade-key")).to_contain_text("Can move here")
+            # The map closes in once the reach is known, and a tap is dropped while the roll is being sent.
+            expect(sam.page.locator(".shade-key")).to_contain_text("Can move here")
+            expect(sam.page.locator('[aria-busy="true"]')).to_have_count(0)
             sam.tap_spot(served.room.view.computer.lesson.spot_mm)
         expect(lesson).to_contain_text("Scout is safe behind the wall!")
         assert_usable(sam.page)

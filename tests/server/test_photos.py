@@ -119,12 +119,12 @@ def test_the_next_side_is_the_first_open_one_to_the_right(covered, next_side):
     assert walk_round.next_side(covered) == next_side
 
 
-def test_a_figure_with_no_badge_is_never_scenery_before_or_after_it_moves(tmp_path):
+def test_an_enrolled_figure_with_no_badge_is_no_scenery_before_or_after_it_moves(tmp_path):
     before, after = (units_in(photo)["figure-7"] for photo in (FIRST, "turn-1.jpg"))
     with Served(tmp_path) as served:
         host, red = served.client(host=True), served.client(seat="red")
-        send(host, "first", without_badges(FIRST, ["figure-7"])).raise_for_status()
-        assert scenery_at(served, before)
+        send(host, "first", without_badges(FIRST, ["figure-7"], down_to_mm=10)).raise_for_status()
+        assert scenery_at(served, before)  # in a cloak of one colour, it passes for a bush
 
         def tap(photo, name, client=red, route="figure", **more):
             tapped = {"picture": told(client)["picture"]["name"], "pixel": pixel_of_feet(photo, name)}
