@@ -19,6 +19,8 @@ from server.setup.routes.given import LobbyOf, download
 MOST_TO_BUILD = 60
 Code = Annotated[str, Field(max_length=20)]
 
+OUTLINE_PATIENCE_S = 15.0  # for the camera to find a unit that has only just been enrolled
+
 router = APIRouter()
 router.include_router(portraits.router)
 
@@ -82,7 +84,10 @@ def first_outline(name: Name, lobby: LobbyOf, caller: Caller) -> Answers:
     unit = _own_unit(draft, name, caller)
     if unit.hull_studs:
         return unit.model_dump(mode="json", include=set(armies.BUILD_KEYS))
-    pose = placing.starting_poses(draft, lobby.report).get(name) if draft.rig else None
+    if not (draft.rig and unit.badge):
+        return {}
+    report = lobby.settled_report(OUTLINE_PATIENCE_S)
+    pose = placing.starting_poses(draft, report).get(name)
     hull = pose and hulls.scanned_hull(unit.entry(draft.about), pose, marks.last_scanned(draft))
     return hull.model_dump(mode="json") if hull else {}
 

@@ -40,17 +40,23 @@ export function openUnit(session, { entry: original }) {
   let hasHull = needsHull(gear.values());
   if (!hasHull && mountOf(entry, draft.mounts) === "hat") mount("hat"); // its height then follows a helmet
 
-  // Without it, the player starts from a usual size.
-  const firstOutline = get(`/api/setup/unit/outline${query({ name: original.name })}`).catch(() => ({}));
+  let outlined = Promise.resolve();
 
-  async function onGear(traits) {
-    const asVehicle = await firstOutline;
+  function onGear(traits) {
     if (needsHull(traits) === hasHull) return;
     hasHull = !hasHull;
     Object.assign(
       entry,
-      hasHull ? { ...NEW_HULL, ...asVehicle } : { hull_studs: null, ...NO_TURRET, ...mountKeys("hat", draft.mounts) },
+      hasHull ? NEW_HULL : { hull_studs: null, ...NO_TURRET, ...mountKeys("hat", draft.mounts) },
     );
+    if (hasHull) outlined = outline();
+    else drawAll();
+  }
+
+  /** Without an answer, the player starts from a usual size. */
+  async function outline() {
+    const keys = await get(`/api/setup/unit/outline${query({ name: original.name })}`).catch(() => ({}));
+    if (hasHull) Object.assign(entry, keys);
     drawAll();
   }
 
@@ -109,7 +115,7 @@ export function openUnit(session, { entry: original }) {
   }
 
   async function save() {
-    await firstOutline;
+    await outlined;
     if (!name.reportValidity() || !gear.isValid()) return;
     send("PUT", "unit", {
       name: original.name,
