@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from calibration.camera import PLATE_MM
 from calibration.result import Calibration, PlacedPhoto
 from vision.dice import Die
 
 Spot = tuple[float, float]
 
 HAT_MM = 44.8  # a badge on a bare head, which is what an unknown one is taken for
+BADGE_THICKNESS_MM = 2 * PLATE_MM  # tiles on a plate
 
 
 @dataclass(frozen=True)

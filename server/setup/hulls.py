@@ -13,8 +13,8 @@ from rules.roster import Entry
 from rules.table import PLATE_MM, STUD_MM, Pose, Value, Wall
 from server.setup.scenery import covered, footprint
 from vision import codes
+from vision.things import BADGE_THICKNESS_MM
 
-BADGE_MM = 2 * PLATE_MM  # its tiles and its plate
 GAP_MM = 22.0  # round its badge, a scan takes a vehicle for a figure and leaves it out
 JOIN_MM = 6.0  # parts within twice this of each other are one vehicle's
 LONGEST_STUDS = 32  # anything longer is a castle that it stands on or against
@@ -51,11 +51,12 @@ def scanned_hull(entry: Entry, pose: Pose, walls: Sequence[Wall]) -> Hull | None
     width = 2 * math.ceil(max(left_mm, -right_mm) / STUD_MM)  # upward: a scan misses the wheels
     if not FEWEST_STUDS <= max(front - back, width) <= LONGEST_STUDS:
         return None
+    top_mm = BADGE_THICKNESS_MM if _is_on_top(pose, walls) else entry.badge_top_mm
     return Hull(
         badge=codes.turns(entry.badge)[quarters],
         hull_studs=(front - back, width),
         badge_offset_studs=(-(front + back) / 2, 0),
-        badge_height_mm=round(pose.z_mm + (BADGE_MM if _is_on_top(pose, walls) else entry.badge_top_mm), 1),
+        badge_height_mm=round(pose.z_mm + top_mm, 1),
     )
 
 

@@ -17,7 +17,7 @@ from calibration.camera import PLATE_MM, STUD_MM, Camera, Floats
 from calibration.result import Calibration
 from vision.badges.badge import Badge
 from vision.overhead import Region, pixels_of
-from vision.things import Piece, Sighting, Wall
+from vision.things import BADGE_THICKNESS_MM, Piece, Sighting, Wall
 
 HIGHEST_MM = 300.0  # that a unit stands
 LOWEST_MM = 6.4  # a floor any lower is as good as the ground
@@ -30,7 +30,6 @@ HEADROOM_MM = 30.0  # a prism that starts higher above the feet is a roof over t
 NARROW_MM = 2.5 * STUD_MM  # figures stand beside a wall this thin far more often than on it
 SAME_FLOOR_MM = 1.3 * PLATE_MM  # a scanned floor is uneven by this much
 OFF_BOARD_MM = 12.0  # a figure on the very edge may seem this far out
-BADGE_THICKNESS_MM = 2 * PLATE_MM  # tiles on a plate
 GROUND_ERROR_MM = 1.5  # a figure may stand on the studs or between them
 HIGH_MM, HIGH_GUESS_MM = 65.0, 180.0  # where high scenery starts, and how high a guess may truly be
 BADGE_MM, MARGIN_PX = 58.0, 40  # a banner's height, and room for its reach

@@ -11,9 +11,8 @@ from scipy.ndimage import gaussian_filter1d
 
 from calibration.camera import PLATE_MM, Camera, Floats, Image
 from vision.badges.badge import Badge
-from vision.badges.feet import BADGE_THICKNESS_MM
 from vision.overhead import colours_at, pixels_of
-from vision.things import Mount
+from vision.things import BADGE_THICKNESS_MM, Mount
 
 # Level edges of a minifigure, in mm: x forward and y left of the spot between its feet. Arms and head may be
 # posed, but these stay. Each is half of the front or the back, or a side; its end is clear of the corner.

@@ -27,8 +27,11 @@ NEVER = 255  # a cost that no column is worth
 def prisms_of(space: Space, solid: Solid) -> list[Prism]:
     """They overlap rather than meet, so that no line slips through a crack."""
     space, coarse = space.halved(), _coarse(solid)
-    parts = ((space.part(window), coarse[:, *window] & own) for window, own in windows(coarse.any(0)))
-    return [prism for part, cells in parts if cells.sum() >= LEAST_CELLS for prism in _covering(part, cells)]
+    return [
+        prism
+        for window, own in windows(coarse.any(0))
+        for prism in _covering(space.part(window), coarse[:, *window] & own)
+    ]
 
 
 def _coarse(solid: Solid) -> Solid:

@@ -49,7 +49,7 @@ LEAST_LOOSE_FILL, PLAIN_EDGE = 0.65, 0.92  # off the grid, where some piece fits
 MOSAIC, PATTERNED = 0.55, 0.45  # in log colour: between its studs; and anywhere on its top, as pips or leaves
 TOP_RIM_MM, STUD_PX = 2.2, (4, 4)
 BUSH_MM2, BUSH_EDGE = 420.0, 1.0  # a smaller outline is no bush, nor is a sharper one
-SQUARE, DIE_MM = Footprint(2, 2), 2 * BRICK_MM
+SQUARE, CUBE_MM = Footprint(2, 2), 2 * BRICK_MM  # the piece that a die fits
 
 
 @dataclass(frozen=True)
@@ -175,8 +175,8 @@ def _is_die(plan: Plan, piece: SmallPiece, area_mm2: float) -> bool:
     """One that was not read: a loose cube, or a loose square with pips."""
     if piece.on_grid or piece.footprint != SQUARE:
         return False
-    may_be_cube = piece.height_mm <= DIE_MM or area_mm2 < BUSH_MM2
-    return piece.height_mm == DIE_MM or (may_be_cube and _pattern(plan, piece) > PATTERNED)
+    may_be_cube = piece.height_mm <= CUBE_MM or area_mm2 < BUSH_MM2
+    return piece.height_mm == CUBE_MM or (may_be_cube and _pattern(plan, piece) > PATTERNED)
 
 
 def _pattern(plan: Plan, piece: SmallPiece) -> float:
