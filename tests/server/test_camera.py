@@ -140,7 +140,6 @@ def test_phones_see_only_the_table_and_a_still_one_costs_nothing(tmp_path, camer
     monkeypatch.setattr("server.camera.map_picture.EVERY_S", 0)
     with Served(tmp_path, **TOLD) as served:
         phone = served.client(seat="red")
-        first = phone.view()["camera"]["picture"]
         picture = cv2.imdecode(
             np.frombuffer(phone.get("/api/picture.jpg").content, np.uint8), cv2.IMREAD_COLOR
         )
@@ -153,6 +152,8 @@ def test_phones_see_only_the_table_and_a_still_one_costs_nothing(tmp_path, camer
                 counting.setattr(camera, "newest", lambda: looks.append(1) or newest())
                 wait_for(lambda: len(looks) > 5)
 
+        several_looks()  # the first ones may redraw the map, as the tracker takes over
+        first = phone.view()["camera"]["picture"]
         camera.show(CITY.image.copy())
         several_looks()
         assert phone.view()["camera"]["picture"] == first
